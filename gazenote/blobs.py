@@ -1,0 +1,25 @@
+"""The blob store, a folder or S3. Reads and writes are obstore's own; a missing key raises FileNotFoundError."""
+
+from pathlib import Path
+
+from obstore.store import LocalStore, ObjectStore, from_url
+
+
+def open_store(url: str) -> ObjectStore:
+    """`url` is `s3://BUCKET/PREFIX` or a folder's path."""
+    return from_url(url) if "://" in url else LocalStore(url, automatic_cleanup=True, mkdir=True)
+
+
+def make_local(store: ObjectStore, key: str, path: Path) -> None:
+    """Makes a blob readable at `path`, with no copy if the store is a folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(store, LocalStore) and store.prefix:
+        path.symlink_to((store.prefix / key).resolve(strict=True))
+    else:
+        with path.open("wb") as file:
+            file.writelines(store.get(key))
+
+
+async def delete_under(store: ObjectStore, prefix: str) -> None:
+    async for batch in store.list(prefix):
+        await store.delete_async([blob["path"] for blob in batch])

@@ -1,0 +1,88 @@
+"""Where everything lies in the blob store. A key starts with its project and never holds a user's text."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+
+@dataclass(frozen=True)
+class UploadKeys:
+    project_id: UUID
+    upload_id: UUID
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.project_id}/uploads/{self.upload_id}"
+
+    @property
+    def listing(self) -> str:
+        """An `extraction.UploadListing` as JSON."""
+        return f"{self.prefix}/listing.json"
+
+    @property
+    def scan(self) -> str:
+        """An `extraction.Scan` as JSON."""
+        return f"{self.prefix}/scan.json"
+
+    def file(self, index: int) -> str:
+        return f"{self.prefix}/files/{index}"
+
+
+@dataclass(frozen=True)
+class RecordingKeys:
+    project_id: UUID
+    recording_id: UUID
+    revision: int = 1
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.project_id}/recordings/{self.recording_id}"
+
+    @property
+    def frames(self) -> str:
+        """The extractor's index of the video: each frame's time and its place in the file."""
+        return f"{self.prefix}/frames.npz"
+
+    @property
+    def gaze(self) -> str:
+        """Arrays `time_ms` (ascending), `x_px`, `y_px` and `confidence`. Lost gaze is NaN; they may be empty."""
+        return f"{self.prefix}/gaze.npz"
+
+    @property
+    def playback(self) -> str:
+        return f"{self.prefix}/playback.mp4"
+
+    @property
+    def fixations(self) -> str:
+        """An `extraction.FixationTable` as JSON."""
+        return f"{self.prefix}/{self.revision}/fixations.json"
+
+    def stills(self, chunk: int) -> str:
+        return f"{self.prefix}/{self.revision}/stills/{chunk}"
+
+    def crops(self, chunk: int) -> str:
+        return f"{self.prefix}/{self.revision}/crops/{chunk}"
+
+    def features(self, recipe: str, chunk: int) -> str:
+        return f"{self.prefix}/{self.revision}/features/{recipe}/{chunk}"
+
+
+@dataclass(frozen=True)
+class ExampleKeys:
+    project_id: UUID
+    example_id: UUID
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.project_id}/examples/{self.example_id}"
+
+    @property
+    def image(self) -> str:
+        """A square JPEG of a crop's size."""
+        return f"{self.prefix}/image.jpg"
+
+    def features(self, recipe: str) -> str:
+        return f"{self.prefix}/features/{recipe}"
+
+
+def model_version(project_id: UUID, model: str, version: str) -> str:
+    return f"{project_id}/models/{model}/{version}"

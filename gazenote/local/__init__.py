@@ -1,0 +1,1 @@
+"""The local mode: PostgreSQL, NATS and every service as child processes."""

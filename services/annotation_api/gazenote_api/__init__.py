@@ -1,0 +1,1 @@
+"""The annotation API and its worker."""

@@ -1,0 +1,1 @@
+"""The model server: a frozen encoder and an FRNet head behind gRPC."""
