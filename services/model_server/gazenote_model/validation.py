@@ -1,0 +1,70 @@
+"""Checks of a request's fields. Ids and names go into blob keys, so only these functions let them in."""
+
+import re
+from uuid import UUID
+
+import numpy as np
+
+from gazenote.errors import BadInput
+from gazenote.keys import RecordingKeys
+from gazenote.model.v1 import model_pb2 as pb
+
+MAX_AOIS = 256
+MAX_FIXATIONS = 1_000_000  # in a recording
+MAX_LABELS = 5_000_000
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise BadInput(message)
+
+
+def uuid(text: str, field: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise BadInput(f"{field} must be a UUID, not {text[:80]!r}.") from None
+
+
+def name(text: str, field: str) -> str:
+    require(re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text), f"{field} must be 1 to 100 letters, digits, '-' and '_'.")
+    return text
+
+
+def recording_keys(project_id: UUID, recording: pb.Recording) -> RecordingKeys:
+    return RecordingKeys(project_id, uuid(recording.id, "recording.id"), recording.revision)
+
+
+def check_train(request: pb.TrainRequest) -> None:
+    name(request.model, "model")
+    if request.base_version:
+        name(request.base_version, "base_version")
+    kinds = (pb.TRAINING_KIND_QUICK_UPDATE, pb.TRAINING_KIND_FULL_FIT)
+    require(request.kind in kinds, "kind must be a quick update or a full fit.")
+    aoi_count = len(request.aois)
+    require(aoi_count <= MAX_AOIS, f"A model can have {MAX_AOIS} AOIs at most, not {aoi_count}.")
+    require(len(set(request.aois)) == aoi_count, "aois holds an AOI twice.")
+    require(request.background_aoi in request.aois, "background_aoi must be one of aois.")
+    label_count = sum(len(labels.positions) for labels in request.recordings) + len(request.examples)
+    require(label_count <= MAX_LABELS, f"A training can have {MAX_LABELS:,} labels at most, not {label_count:,}.")
+    for labels in request.recordings:
+        _check_labels(labels, aoi_count)
+    for example in request.examples:
+        uuid(example.example_id, "example_id")
+        require(example.aoi_index < aoi_count, f"The aoi_index of example {example.example_id} is not in aois.")
+
+
+def check_predict(request: pb.PredictRequest) -> None:
+    name(request.model, "model")
+    name(request.version, "version")
+    require(len(request.start_ms) == len(request.end_ms), "start_ms and end_ms must be equally long.")
+    require(len(request.start_ms) <= MAX_FIXATIONS, f"A recording can have {MAX_FIXATIONS:,} fixations at most.")
+
+
+def _check_labels(labels: pb.RecordingLabels, aoi_count: int) -> None:
+    where = f"Recording {uuid(labels.recording.id, 'recording.id')}"
+    positions = np.array(labels.positions, dtype=np.int64)
+    require(len(positions) == len(labels.aoi_indices), f"{where}: positions and aoi_indices must be equally long.")
+    require((np.diff(positions) > 0).all(), f"{where}: positions must ascend.")
+    require((positions < MAX_FIXATIONS).all(), f"{where}: positions must be under {MAX_FIXATIONS:,}.")
+    require(max(labels.aoi_indices, default=0) < aoi_count, f"{where}: one of aoi_indices is not in aois.")
