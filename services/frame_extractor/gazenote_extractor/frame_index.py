@@ -1,0 +1,73 @@
+"""Which packet of a video holds which frame, and when each frame was recorded."""
+
+import io
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+NO_FRAME = -1
+
+
+@dataclass(frozen=True)
+class FrameIndex:
+    """Frames count from 0 in the order shown. Packets are in the file's order, which is the order of decoding."""
+
+    time_ms: Floats  # per frame, from the first
+    packet_frames: Ints  # NO_FRAME for a packet that is never shown, though others may need it
+    packet_is_key: Flags
+    width_px: int  # as shown, after rotation
+    height_px: int
+    quarter_turns: int  # anticlockwise, from the stored picture to the shown one
+    can_copy_stream: bool  # browsers can play and seek the compressed frames as they are
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.time_ms)
+
+    @property
+    def first_decodable_frame(self) -> int:
+        """Frames before the first keyframe depend on pictures that are not in the file."""
+        return max(0, int(self.packet_frames[self.packet_is_key.argmax()]))
+
+    def with_times(self, time_ms: Floats) -> Self:
+        """Pairs frames with times from the start, and drops the surplus of either."""
+        count = min(len(time_ms), self.frame_count)
+        return replace(
+            self,
+            time_ms=time_ms[:count] - time_ms[0],
+            packet_frames=np.where(self.packet_frames < count, self.packet_frames, NO_FRAME),
+            can_copy_stream=self.can_copy_stream and count == self.frame_count,
+        )
+
+    def packets_needed_for(self, frames: Ints) -> Flags:
+        """For each frame, the packets from its keyframe up to its own."""
+        shown = np.flatnonzero(self.packet_frames != NO_FRAME)
+        ends = shown[np.argsort(self.packet_frames[shown])][frames]
+        keys = np.union1d([0], np.flatnonzero(self.packet_is_key))
+        groups = np.searchsorted(keys, ends, side="right") - 1
+        # In an open group, frames that are shown before the keyframe also need the group before.
+        groups = np.maximum(0, groups - (self.packet_frames[keys[groups]] > frames))
+        changes = np.zeros(len(self.packet_frames) + 1, np.int64)
+        np.add.at(changes, keys[groups], 1)
+        np.add.at(changes, ends + 1, -1)
+        return np.cumsum(changes[:-1]) > 0
+
+    def to_bytes(self) -> bytes:
+        return pack_arrays(vars(self))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        with np.load(io.BytesIO(data)) as arrays:
+            return cls(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
+
+
+def pack_arrays(arrays: dict[str, Floats]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()

@@ -1,0 +1,118 @@
+"""Learns a video's frames and their times from its packets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from gazenote.errors import BadInput
+from gazenote_extractor.files import File
+from gazenote_extractor.frame_index import NO_FRAME, FrameIndex, Ints
+from gazenote_extractor.video import OpenVideo, first_frame, open_video
+
+MAX_FRAMES = 10_000_000
+
+_DEMUXERS_WITHOUT_CLOCK = ("mjpeg", "jpeg_pipe")
+# To reach a frame, a browser decodes from the keyframe before it.
+_MAX_PIXELS_PER_SEEK = 64 * 1920 * 1080
+
+_PACKET = np.dtype([("stamp", "i8"), ("decode_stamp", "i8"), ("is_key", "?"), ("is_shown", "?"), ("end_byte", "i8")])
+_Packets = NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Probe:
+    index: FrameIndex
+    has_clock: bool
+    is_cut_short: bool
+    is_web_ready: bool  # a silent MP4 that starts at 0, with its own index at the front
+
+
+def probe_video(file: File) -> Probe:
+    first = first_frame(file)
+    quarter_turns = round(first.rotation / 90) % 4
+    with open_video(file) as video:
+        packets, is_cut_short = _list_packets(file, video)
+        in_order = _order_shown_packets(file, video, packets)
+        packet_frames = np.full(len(packets), NO_FRAME)
+        packet_frames[in_order] = np.arange(len(in_order))
+        stamps, tick_s = np.sort(packets["stamp"][in_order]), video.stream.time_base
+        assert tick_s
+        index = FrameIndex(
+            time_ms=(stamps - stamps[0]) * 1000.0 * tick_s.numerator / tick_s.denominator,
+            packet_frames=packet_frames,
+            packet_is_key=packets["is_key"],
+            width_px=first.height if quarter_turns % 2 else first.width,
+            height_px=first.width if quarter_turns % 2 else first.height,
+            quarter_turns=quarter_turns,
+            can_copy_stream=not is_cut_short and _suits_browsers(video, first, packets),
+        )
+        has_clock = video.container.format.name not in _DEMUXERS_WITHOUT_CLOCK
+        return Probe(index, has_clock, is_cut_short, _is_web_ready(file, video, packets[in_order]))
+
+
+def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:
+    """The packets, and whether the file ends before it should."""
+    packets = np.fromiter(islice(_describe_packets(video), MAX_FRAMES + 1), _PACKET)
+    if len(packets) > MAX_FRAMES:
+        raise BadInput(f"{file.shown} has more than {MAX_FRAMES:,} frames, which is the limit. Split it.")
+    is_cut_short = bool(len(packets) < len(video.stream.index_entries) or (packets["end_byte"][-1:] < 0).any())
+    if is_cut_short:  # a lost frame can belong before the last ones that are there
+        packets["is_shown"] &= packets["stamp"] <= packets["decode_stamp"].max(initial=0)
+    if not packets["is_shown"].any():
+        raise BadInput(f"{file.shown} has no complete frame. Copy it again.")
+    return packets, is_cut_short
+
+
+def _describe_packets(video: OpenVideo) -> Iterator[tuple[int, int, bool, bool, int]]:
+    stores_pts = video.container.format.name != "avi"  # FFmpeg's are guesses there
+    stamp = -1
+    for packet in video.packets():
+        stated = packet.pts if stores_pts and packet.pts is not None else packet.dts
+        stamp = stamp + 1 if stated is None else stated
+        decode_stamp = stamp if packet.dts is None else packet.dts
+        end_byte = -1 if packet.is_corrupt else (packet.pos or 0) + packet.size
+        yield stamp, decode_stamp, packet.is_keyframe, not (packet.is_discard or packet.is_corrupt), end_byte
+
+
+def _order_shown_packets(file: File, video: OpenVideo, packets: _Packets) -> Ints:
+    shown = np.flatnonzero(packets["is_shown"])
+    stamps = packets["stamp"][shown]
+    if not video.stream.codec_context.has_b_frames or (np.diff(stamps) < 0).any():
+        return shown[stamps.argsort(kind="stable")]
+    # The codec reorders frames but the file does not say how, so ask the decoder. A packet that fails keeps its place.
+    with open_video(file) as again:
+        frames = again.decode(np.arange(len(packets)), np.ones(len(packets), bool))
+        decoded = np.array([*dict.fromkeys(frame.pts for frame in frames)], np.int64)
+    shown[np.isin(shown, decoded)] = decoded[np.isin(decoded, shown)]
+    return shown
+
+
+def _is_web_ready(file: File, video: OpenVideo, packets_in_order: _Packets) -> bool:
+    return bool(
+        len(video.container.streams) == 1
+        and "mp4" in video.container.format.name
+        and video.container.metadata.get("major_brand", "qt").strip() != "qt"
+        and packets_in_order["stamp"][0] == 0
+        and (np.diff(packets_in_order["stamp"]) > 0).all()
+        and packets_in_order["end_byte"].max() == file.path.stat().st_size  # no index follows the frames
+    )
+
+
+def _suits_browsers(video: OpenVideo, first: av.VideoFrame, packets: _Packets) -> bool:
+    longest_group = np.diff([*np.flatnonzero(packets["is_key"]), len(packets)]).max(initial=0)
+    return bool(
+        video.stream.codec_context.name == "h264"
+        and first.format.name in ("yuv420p", "yuvj420p")
+        and video.stream.profile in ("Baseline", "Constrained Baseline", "Main", "High")
+        and not first.rotation
+        and not first.interlaced_frame
+        and video.stream.sample_aspect_ratio in (None, 0, 1)
+        and packets["is_shown"].all()
+        and packets["is_key"][0]
+        and packets["stamp"].argmin() == 0
+        and longest_group * first.width * first.height <= _MAX_PIXELS_PER_SEEK
+    )
