@@ -54,8 +54,8 @@ def _dashboard(sprite: Sprite) -> None:
     sprite.disc(468, 120, 29, "white")
     sprite.text(468, 120, "72%", 16, "#1d2742", "mm")
     for bar in range(18):
-        height = 40 + 20 * math.sin(bar * 0.7) + 10 * math.sin(bar * 2.3)
-        sprite.rectangle((136 + 21.8 * bar, 277 - height, 14, height), _CHART_COLOURS[bar % 2], 2)
+        rise = 40 + 20 * math.sin(bar * 0.7) + 10 * math.sin(bar * 2.3)
+        sprite.rectangle((136 + 21.8 * bar, 277 - rise, 14, rise), _CHART_COLOURS[bar % 2], 2)
 
 
 def mug() -> Sprite:

@@ -11,6 +11,7 @@ import av
 import cv2
 import numpy as np
 from av.video.reformatter import ColorRange
+from numpy.typing import NDArray
 
 from gazenote.demo.desk import AOIS, DemoAoi, Desk, arrange_desk
 from gazenote.demo.viewer import FRAME_MS, FRAME_SIZE_PX, Floats, follow_with_head, gaze_in_picture, plan_looks
@@ -71,10 +72,10 @@ def _film(path: Path, desk: Desk, projections: Floats) -> None:
         container.mux(stream.encode())
 
 
-def _project(plane: cv2.typing.MatLike, projection: Floats, shrink: int) -> cv2.typing.MatLike:
+def _project(plane: cv2.typing.MatLike, projection: Floats, shrink: int) -> NDArray[np.uint8]:
     matrix = np.diag([1 / shrink, 1 / shrink, 1]) @ projection @ np.diag([shrink, shrink, 1])
     size = [side // shrink for side in FRAME_SIZE_PX]
-    return cv2.warpPerspective(plane, matrix, size, borderMode=cv2.BORDER_REFLECT)
+    return np.asarray(cv2.warpPerspective(plane, matrix, size, borderMode=cv2.BORDER_REFLECT), np.uint8)
 
 
 def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -50,21 +50,35 @@ def find_uploaded_recordings(path: Path) -> list[Found]:
 
 
 def _recognise(folder: Folder) -> Reader | None:
-    return next(filter(None, (reader.recognise(folder) for reader in [*READERS, UnsupportedReader])), None)
+    readers: list[type[Reader]] = [*READERS, UnsupportedReader]
+    return next(filter(None, (reader.recognise(folder) for reader in readers)), None)
 
 
 def _search(top: Folder) -> list[Reader]:
     visited = list(_walk(top, set()))
-    readers = [reader for _, reader in visited if reader]
-    # A table beside whole recordings, such as a study's exported fixations, is not one more recording.
-    holders = {parent for reader in readers for parent in reader.root.path.parents}
-    readers = [reader for reader in readers if reader.root.path not in holders or reader.root.scene_videos]
+    readers = _without_leftovers([reader for _, reader in visited if reader])
     # A lone video in a folder beside plain recordings has lost its table. That should not go unnoticed.
     studies = {reader.root.path.parent for reader in readers if isinstance(reader, PlainReader)}
     return readers + [
         PlainReader(folder, tables=[])
         for folder, reader in visited
         if not reader and folder.path.parent in studies and len(folder.scene_videos) == 1
+    ]
+
+
+def _without_leftovers(readers: list[Reader]) -> list[Reader]:
+    """Drops tables above whole recordings, such as a study's export, and the vendor's originals kept inside one."""
+    whole = {
+        reader.root.path
+        for reader in readers
+        if not isinstance(reader, UnsupportedReader) and any(file.is_video for file in reader.files)
+    }
+    above = {parent for path in whole for parent in path.parents} - whole
+    return [
+        reader
+        for reader in readers
+        if reader.root.path not in above
+        and not (isinstance(reader, UnsupportedReader) and whole.intersection(reader.root.path.parents))
     ]
 
 

@@ -12,13 +12,17 @@ from gazenote.errors import BadInput
 from gazenote.extraction import VIDEO_SUFFIXES
 from gazenote.tables import has_columns
 
-_EYE_VIDEOS = ("eye[01]*", "eyesstream.*", "neon sensor module *", "pi left *", "pi right *")
+_EYE_VIDEOS = ("eye[01].*", "eye[01]_*", "eyesstream.*", "neon sensor module *", "pi left *", "pi right *")
 
 
 @dataclass(frozen=True)
 class File:
     path: Path
     shown: str  # for messages, which never hold a temporary path
+
+    @property
+    def is_video(self) -> bool:
+        return self.path.suffix.lower() in VIDEO_SUFFIXES
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -69,8 +73,7 @@ class Folder:
 
     @property
     def scene_videos(self) -> list[File]:
-        videos = [file for file in self.files if file.path.suffix.lower() in VIDEO_SUFFIXES]
-        return [video for video in videos if not video.matches(*_EYE_VIDEOS)]
+        return [file for file in self.files if file.is_video and not file.matches(*_EYE_VIDEOS)]
 
     def find(self, *patterns: str) -> File | None:
         """Patterns are in lower case, and match names in any case."""

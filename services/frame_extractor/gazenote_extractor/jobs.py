@@ -29,6 +29,7 @@ from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.playback import write_playback
 from gazenote_extractor.recording import read_recording
 from gazenote_extractor.stills import extract_chunks
+from gazenote_extractor.timing import duration_ms
 
 
 def run_job(job: Job, blob_url: str, scratch: Path) -> None:
@@ -96,7 +97,7 @@ def _store_recording(
         width_px=recording.index.width_px,
         height_px=recording.index.height_px,
         frame_count=recording.index.frame_count,
-        duration_ms=recording.duration_ms,
+        duration_ms=duration_ms(recording.index.time_ms),
         warnings=recording.warnings,
     )
 

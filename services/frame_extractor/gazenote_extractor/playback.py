@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 from gazenote_extractor.files import File
 from gazenote_extractor.frame_index import FrameIndex, Ints
 from gazenote_extractor.stills import shown_size, upright_picture
-from gazenote_extractor.timing import usual_step_ms
+from gazenote_extractor.timing import duration_ms
 from gazenote_extractor.video import OpenVideo, open_video
 
 _TICKS_PER_MS = 90
@@ -35,7 +35,7 @@ def write_playback(source: File, index: FrameIndex, target: Path) -> None:
 
 def _frame_ticks(index: FrameIndex) -> Ints:
     """Each frame's start, then the last one's end. Frames with equal times are moved a tick apart."""
-    time_ms = np.append(index.time_ms, index.time_ms[-1] + usual_step_ms(index.time_ms))
+    time_ms = np.append(index.time_ms, duration_ms(index.time_ms))
     numbers = np.arange(len(time_ms))
     ticks: Ints = np.maximum.accumulate(np.round(time_ms * _TICKS_PER_MS).astype(np.int64) - numbers) + numbers
     return ticks

@@ -12,7 +12,7 @@ from gazenote_extractor.frame_index import NO_FRAME, Floats, FrameIndex
 from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.probe import Probe, probe_video
 from gazenote_extractor.readers.base import Fixations, FrameTimes, Gaze, Reader
-from gazenote_extractor.timing import match_frames, usual_step_ms
+from gazenote_extractor.timing import match_frames
 
 _SAME_TIME_MS = 1
 _SHORTEST_LIKELY_FIXATION_MS = 10
@@ -26,10 +26,6 @@ class Recording:
     fixations: FixationTable
     gaze: dict[str, Floats]
     warnings: list[str]
-
-    @property
-    def duration_ms(self) -> float:
-        return float(self.index.time_ms[-1]) + usual_step_ms(self.index.time_ms)
 
     def fingerprint(self) -> str:
         """Of the video's bytes and the fixations' values, so that neither names nor a table's spelling count."""
@@ -63,15 +59,7 @@ def _set_clock(video: File, probe: Probe, frame_times: FrameTimes | None) -> tup
         if not probe.has_clock:
             raise BadInput(f"{video.shown} does not store its frames' times. Convert it to MP4 at its true frame rate.")
         return probe.index, 0.0
-    time_ms = frame_times.time_ms
-    if not len(time_ms):
-        raise BadInput(f"{frame_times.source.shown} holds no frame times.")
-    if len(backwards := np.flatnonzero(np.diff(time_ms) < 0)):
-        raise BadInput(
-            f"{frame_times.source.shown}: time runs backwards at frame {backwards[0] + 1}, so fixations cannot be "
-            "matched to frames. The clock may have been set during the recording; export each side of the jump alone."
-        )
-    return probe.index.with_times(time_ms), float(time_ms[0])
+    return probe.index.with_times(frame_times.time_ms), float(frame_times.time_ms[0])
 
 
 def _to_pixels(reader: Reader, x: Floats, y: Floats, index: FrameIndex) -> tuple[Floats, Floats]:
@@ -79,7 +67,7 @@ def _to_pixels(reader: Reader, x: Floats, y: Floats, index: FrameIndex) -> tuple
 
 
 def _place_fixations(reader: Reader, fixations: Fixations, index: FrameIndex, origin_ms: float) -> FixationTable:
-    order = np.lexsort((fixations.end_ms, fixations.start_ms))
+    order = fixations.time_order
     start_ms, end_ms = fixations.start_ms[order] - origin_ms, fixations.end_ms[order] - origin_ms
     x_px, y_px = _to_pixels(reader, fixations.x[order], fixations.y[order], index)
     frames = match_frames(index.time_ms, start_ms, end_ms)

@@ -13,6 +13,11 @@ def usual_step_ms(frame_ms: Floats) -> float:
     return float(np.median(np.diff(frame_ms))) if len(frame_ms) > 1 else _LONE_FRAME_MS
 
 
+def duration_ms(frame_ms: Floats) -> float:
+    """Up to the end of the last frame."""
+    return float(frame_ms[-1]) + usual_step_ms(frame_ms)
+
+
 def match_frames(frame_ms: Floats, start_ms: Floats, end_ms: Floats) -> Ints:
     """For each fixation the frame nearest its midpoint, the earlier of two equally near.
 

@@ -11,7 +11,7 @@ from gazenote.errors import BadInput
 from gazenote.extraction import MAX_FIXATIONS
 from gazenote.tables import Table, read_table
 from gazenote_extractor.files import File, Folder
-from gazenote_extractor.frame_index import Floats
+from gazenote_extractor.frame_index import Floats, Ints
 
 _MAX_ID_CHARACTERS = 100
 _MAX_MAGNITUDE = 1e15
@@ -30,6 +30,10 @@ class Fixations:
     x: Floats
     y: Floats
 
+    @property
+    def time_order(self) -> Ints:
+        return np.lexsort((self.end_ms, self.start_ms))
+
 
 @dataclass(frozen=True)
 class Gaze:
@@ -45,6 +49,15 @@ class Gaze:
 class FrameTimes:
     source: File
     time_ms: Floats
+
+    def __post_init__(self) -> None:
+        if not len(self.time_ms):
+            raise BadInput(f"{self.source.shown} holds no frame times.")
+        if len(backwards := np.flatnonzero(np.diff(self.time_ms) < 0)):
+            raise BadInput(
+                f"{self.source.shown}: time runs backwards at frame {backwards[0] + 1}, so fixations cannot be matched "
+                "to frames. The clock may have been set during the recording."
+            )
 
 
 class Reader(ABC):

@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from gazenote_extractor.inspection import FixationSummary, Inspection
+
+
+def inspect(
+    path: Annotated[Path, typer.Argument(help="A recording's folder, or a folder that holds recordings.")],
+    json: Annotated[bool, typer.Option("--json", help="Print a JSON list with one object per recording.")] = False,
+) -> None:
+    """Show what an import would find, and what is missing. Needs no server."""
+    from pydantic import TypeAdapter
+
+    from gazenote_extractor.discovery import find_recordings
+    from gazenote_extractor.inspection import Inspection, inspect_recording
+
+    inspections = []
+    for found in find_recordings(path):
+        inspections.append(inspect_recording(found))
+        if not json:
+            typer.echo("\n".join(map(_printable, _lines(inspections[-1]))) + "\n")
+    ready_count = sum(inspection.can_import for inspection in inspections)
+    if json:
+        typer.echo(TypeAdapter(list[Inspection]).dump_json(inspections, indent=2).decode())
+    else:
+        typer.echo(f"{ready_count} of {len(inspections)} can be imported.")
+    if ready_count < len(inspections):
+        raise typer.Exit(1)
+
+
+def _lines(inspection: "Inspection") -> Iterator[str]:
+    yield inspection.name
+    yield f"  Format     {inspection.format}"
+    if video := inspection.video:
+        size = f"{video.width_px}×{video.height_px} px, {video.frame_count:,} frames, {video.duration_ms / 1000:.1f} s"
+        yield f"  Video      {video.path}: {size}"
+    if fixations := inspection.fixations:
+        yield f"  Fixations  {fixations.count:,}"
+        yield f"    first    {_fixation(fixations.first)}"
+        yield f"    last     {_fixation(fixations.last)}"
+    if inspection.gaze_count:
+        yield f"  Gaze       {inspection.gaze_count:,} samples"
+    yield from (f"  Warning    {warning}" for warning in inspection.warnings)
+    yield from (f"  Problem    {problem}" for problem in inspection.problems)
+
+
+def _fixation(fixation: "FixationSummary") -> str:
+    parts = [f"id {fixation.fixation_id}"]
+    if fixation.start_ms is not None:
+        parts.append(f"{fixation.start_ms:.0f} to {fixation.end_ms:.0f} ms")
+    parts.append("no frame" if fixation.frame is None else f"frame {fixation.frame}")
+    if fixation.x_px is not None:
+        parts.append(f"at ({fixation.x_px:.1f}, {fixation.y_px:.1f}) px")
+    return ", ".join(parts)
+
+
+def _printable(line: str) -> str:
+    """Names and ids come from files, and must not steer the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in line)
