@@ -1,0 +1,102 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import type { Aoi } from "../api/types";
+import { Button, ErrorText } from "../components/controls";
+import { countOf } from "../format";
+import { AoiDialog, ExampleImage } from "./AoiDialog";
+import { AoiTag } from "./AoiTag";
+import { aoiName, inUse } from "./aoi";
+import { addAoi, restoreAoi } from "./requests";
+
+const SHOWN_EXAMPLES = 3;
+
+export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] }) {
+  const [editedId, edit] = useState<number | null>(null);
+  const active = inUse(aois);
+  const edited = active.find((aoi) => aoi.id === editedId);
+  return (
+    <section className="card" aria-labelledby="aois-title">
+      <header>
+        <h2 id="aois-title">Areas of interest</h2>
+        <small>Select one to edit it or add examples</small>
+      </header>
+      <ul className="aoi-list">
+        {active.map((aoi) => (
+          <li key={aoi.id}>
+            <button
+              type="button"
+              aria-label={`Edit ${aoiName(aoi)}`}
+              title={aoi.definition}
+              onClick={() => edit(aoi.id)}
+            >
+              <AoiTag aoi={aoi} />
+              {aoi.example_ids.slice(0, SHOWN_EXAMPLES).map((exampleId) => (
+                <ExampleImage key={exampleId} projectId={projectId} exampleId={exampleId} />
+              ))}
+              <small>{countOf(aoi.label_count, "label")}</small>
+            </button>
+          </li>
+        ))}
+      </ul>
+      <QuickAdd projectId={projectId} />
+      <Removed projectId={projectId} aois={aois.filter((aoi) => aoi.removed)} />
+      {edited && <AoiDialog projectId={projectId} aoi={edited} others={active} onClose={() => edit(null)} />}
+    </section>
+  );
+}
+
+function QuickAdd({ projectId }: { projectId: string }) {
+  const [name, setName] = useState("");
+  const adding = useMutation({
+    mutationFn: (added: string) => addAoi(projectId, { name: added }),
+    onError: (_, added) => setName((typed) => typed || added),
+    meta: { showsOwnError: true },
+    scope: { id: "add AOIs in the order typed" },
+  });
+  return (
+    <form
+      className="card-body"
+      onSubmit={(event) => {
+        event.preventDefault();
+        adding.mutate(name);
+        setName("");
+      }}
+    >
+      <div className="row">
+        <input
+          id="new-aoi"
+          aria-label="New AOI"
+          placeholder="Name of a new AOI"
+          required
+          maxLength={200}
+          autoComplete="off"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button type="submit" icon={Plus}>
+          Add
+        </Button>
+      </div>
+      <ErrorText error={adding.error} />
+    </form>
+  );
+}
+
+function Removed({ projectId, aois }: { projectId: string; aois: Aoi[] }) {
+  const restoring = useMutation({ mutationFn: (aoiId: number) => restoreAoi(projectId, aoiId) });
+  if (aois.length === 0) return null;
+  return (
+    <details className="card-body removed">
+      <summary>{countOf(aois.length, "removed AOI")}</summary>
+      {aois.map((aoi) => (
+        <div key={aoi.id} className="row">
+          <span className="clip spacer">{aoi.name}</span>
+          <Button aria-label={`Restore ${aoi.name}`} onClick={() => restoring.mutate(aoi.id)}>
+            Restore
+          </Button>
+        </div>
+      ))}
+    </details>
+  );
+}

@@ -1,0 +1,34 @@
+import type { CSSProperties } from "react";
+import type { Aoi } from "../api/types";
+
+const KIND_ORDER = ["custom", "background", "uncodable"];
+const BUILT_IN_NAMES = { custom: null, background: "Background", uncodable: "Cannot tell" };
+
+export function aoiName(aoi: Aoi) {
+  return BUILT_IN_NAMES[aoi.kind] ?? aoi.name;
+}
+
+/** The user's AOIs, then the built-in ones. */
+export function inUse(aois: Aoi[]) {
+  return aois.filter((aoi) => !aoi.removed).sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+}
+
+/** AOIs whose name holds every typed word. An exact name comes first, then names that start with the text. */
+export function matchAois(aois: Aoi[], text: string) {
+  const typed = text.toLowerCase();
+  const nameOf = (aoi: Aoi) => aoiName(aoi).toLowerCase();
+  const rank = (aoi: Aoi) => (nameOf(aoi) === typed ? 0 : nameOf(aoi).startsWith(typed) ? 1 : 2);
+  return aois
+    .filter((aoi) => typed.split(" ").every((word) => nameOf(aoi).includes(word)))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** Black or white, whichever reads better on a colour. */
+export function inkOn(colour: string) {
+  const linear = (at: number) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;
+  return 0.2126 * linear(1) + 0.7152 * linear(3) + 0.0722 * linear(5) > 0.19 ? "#000" : "#fff";
+}
+
+export function colourOf(aoi: Aoi | undefined) {
+  return (aoi ? { "--aoi": aoi.colour, "--on-aoi": inkOn(aoi.colour) } : {}) as CSSProperties;
+}

@@ -1,0 +1,40 @@
+import { refresh } from "../api/cache";
+import { answer, api, fileBody } from "../api/client";
+import { topicKey } from "../api/queries";
+import type { AoiChange, NewAoi } from "../api/types";
+
+const AOIS = "/api/v1/projects/{project_id}/aois";
+
+async function changing<Data>(projectId: string, request: Promise<Data>) {
+  const data = await request;
+  await refresh(topicKey(projectId, "aois"));
+  return data;
+}
+
+const at = (project_id: string, aoi_id: number) => ({ params: { path: { project_id, aoi_id } } });
+
+export function addAoi(project_id: string, body: NewAoi) {
+  return changing(project_id, answer(api.POST(AOIS, { params: { path: { project_id } }, body })));
+}
+
+export function changeAoi(projectId: string, aoiId: number, body: AoiChange) {
+  return changing(projectId, answer(api.PATCH(`${AOIS}/{aoi_id}`, { ...at(projectId, aoiId), body })));
+}
+
+export function removeAoi(projectId: string, aoiId: number) {
+  return changing(projectId, answer(api.DELETE(`${AOIS}/{aoi_id}`, at(projectId, aoiId))));
+}
+
+export function restoreAoi(projectId: string, aoiId: number) {
+  return changing(projectId, answer(api.POST(`${AOIS}/{aoi_id}/restore`, at(projectId, aoiId))));
+}
+
+export function addExample(projectId: string, aoiId: number, file: File) {
+  const params = { ...at(projectId, aoiId).params, query: { filename: file.name } };
+  return changing(projectId, answer(api.POST(`${AOIS}/{aoi_id}/examples`, { params, ...fileBody(file) })));
+}
+
+export function removeExample(project_id: string, example_id: string) {
+  const params = { path: { project_id, example_id } };
+  return changing(project_id, answer(api.DELETE("/api/v1/projects/{project_id}/examples/{example_id}", { params })));
+}

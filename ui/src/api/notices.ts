@@ -1,0 +1,57 @@
+import { useEffect } from "react";
+import { refresh } from "./cache";
+import { projectUrl } from "./client";
+import { topicKey } from "./queries";
+import type { Notice } from "./types";
+
+const RECONNECT_MS = 1500;
+
+function catchUp(projectId: string, { topic, recording_id }: Notice) {
+  void refresh(topicKey(projectId, topic, topic === "recordings" ? null : recording_id));
+  if (topic === "everything") void refresh(topicKey(projectId, "services"));
+}
+
+/** The project page's counts follow from its labels. The workspace counts for itself. */
+function catchUpOnCounts(projectId: string, { topic }: Notice) {
+  if (topic === "labels") void refresh(topicKey(projectId, "aois"));
+  if (topic === "labels" || topic === "aois") void refresh(topicKey(projectId, "recordings"));
+  if (topic === "labels" || topic === "aois" || topic === "recordings") void refresh(topicKey(projectId, "project"));
+}
+
+/** Keeps a project's queries fresh. A hidden tab lets go of its stream, as all tabs share six connections. */
+export function useNotices(projectId: string, recordingId?: string) {
+  useEffect(() => {
+    let stream: EventSource | undefined;
+    let timer: number | undefined;
+
+    function disconnect() {
+      stream?.close();
+      clearTimeout(timer);
+    }
+
+    function connect() {
+      disconnect();
+      if (document.hidden) return;
+      const query = new URLSearchParams(recordingId ? { recording_id: recordingId } : {});
+      stream = new EventSource(`${projectUrl(projectId)}/events?${query}`);
+      stream.onmessage = (event) => {
+        const notice: Notice = JSON.parse(event.data);
+        catchUp(projectId, notice);
+        if (!recordingId) catchUpOnCounts(projectId, notice);
+      };
+      // Browsers give up for good after an answer that is not a stream.
+      stream.onerror = () => {
+        disconnect();
+        void refresh(topicKey(projectId, "services"));
+        timer = window.setTimeout(connect, RECONNECT_MS);
+      };
+    }
+
+    connect();
+    document.addEventListener("visibilitychange", connect);
+    return () => {
+      disconnect();
+      document.removeEventListener("visibilitychange", connect);
+    };
+  }, [projectId, recordingId]);
+}

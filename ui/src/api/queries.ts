@@ -1,0 +1,106 @@
+import { queryOptions } from "@tanstack/react-query";
+import { nextMoment } from "../time";
+import { mergeLabels, NO_LABELS, type StoredLabels } from "../workspace/labels";
+import { answer, api } from "./client";
+import type { Notice, RecordingPath } from "./types";
+
+const SERVICES_POLL_MS = 5000;
+
+/** Whatever a notice can outdate is cached under its project, its topic and its recording, in this order. */
+export function topicKey(projectId: string, topic: Notice["topic"], recordingId?: string | null) {
+  if (topic === "everything") return ["project", projectId];
+  if (topic === "services") return ["services"];
+  return ["project", projectId, topic, ...(recordingId ? [recordingId] : [])];
+}
+
+const inProject = (projectId: string) => ({ params: { path: { project_id: projectId } } });
+
+export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => answer(api.GET("/api/v1/me")) });
+
+export const servicesQuery = queryOptions({
+  queryKey: ["services"],
+  queryFn: () => answer(api.GET("/api/v1/services")),
+  refetchInterval: SERVICES_POLL_MS,
+});
+
+export const projectsQuery = queryOptions({
+  queryKey: ["projects"],
+  queryFn: () => answer(api.GET("/api/v1/projects")),
+});
+
+export const projectQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: topicKey(projectId, "project"),
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}", inProject(projectId))),
+  });
+
+export const aoisQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: topicKey(projectId, "aois"),
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/aois", inProject(projectId))),
+  });
+
+export const recordingsQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: topicKey(projectId, "recordings"),
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/recordings", inProject(projectId))),
+  });
+
+export const modelQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: topicKey(projectId, "model"),
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/model", inProject(projectId))),
+  });
+
+const RECORDING = "/api/v1/projects/{project_id}/recordings/{recording_id}";
+
+export const fixationsQuery = (path: RecordingPath, revision: number) =>
+  queryOptions({
+    queryKey: ["fixations", path.recording_id, revision],
+    queryFn: () => answer(api.GET(`${RECORDING}/fixations`, { params: { path } })),
+    staleTime: Infinity,
+  });
+
+export const gazeQuery = (path: RecordingPath, revision: number) =>
+  queryOptions({
+    queryKey: ["gaze", path.recording_id, revision],
+    queryFn: () => answer(api.GET(`${RECORDING}/gaze`, { params: { path } })),
+    staleTime: Infinity,
+  });
+
+export const labelsQuery = (path: RecordingPath, revision: number) =>
+  queryOptions({
+    queryKey: [...topicKey(path.project_id, "labels", path.recording_id), revision],
+    queryFn: async ({ client, queryKey }): Promise<StoredLabels> => {
+      const known = client.getQueryData<StoredLabels>(queryKey) ?? NO_LABELS;
+      const askedAt = nextMoment();
+      const params = { path, query: { after: known.lastEvent } };
+      return mergeLabels(known, await answer(api.GET(`${RECORDING}/labels`, { params })), askedAt);
+    },
+    structuralSharing: false,
+    gcTime: 0,
+  });
+
+export const flagsQuery = (path: RecordingPath, revision: number) =>
+  queryOptions({
+    queryKey: [...topicKey(path.project_id, "flags", path.recording_id), revision],
+    queryFn: async () => {
+      const askedAt = nextMoment();
+      const flags = await answer(api.GET(`${RECORDING}/flags`, { params: { path } }));
+      return { askedAt, notes: new Map(flags.map((flag) => [flag.position, flag.note])) };
+    },
+    gcTime: 0,
+  });
+
+export const suggestionsQuery = (path: RecordingPath, revision: number) =>
+  queryOptions({
+    queryKey: [...topicKey(path.project_id, "suggestions", path.recording_id), revision],
+    queryFn: () => answer(api.GET(`${RECORDING}/suggestions`, { params: { path } })),
+    gcTime: 0,
+  });
+
+export const historyQuery = (path: RecordingPath, position: number) =>
+  queryOptions({
+    queryKey: [...topicKey(path.project_id, "labels", path.recording_id), "history", position],
+    queryFn: () => answer(api.GET(`${RECORDING}/history/{position}`, { params: { path: { ...path, position } } })),
+  });

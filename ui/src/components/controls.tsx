@@ -1,0 +1,89 @@
+import type { LucideIcon } from "lucide-react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
+
+type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; look?: "primary" | "quiet" | "danger" };
+
+export function Button({ icon: Icon, look, children, ...rest }: ButtonProps) {
+  return (
+    <button type="button" className="button" data-look={look} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { label: string }) {
+  return <Button className="button icon-button" look="quiet" aria-label={label} title={label} {...rest} />;
+}
+
+export function Switch(props: { checked: boolean; onChange(checked: boolean): void; children: ReactNode }) {
+  const { checked, onChange, children } = props;
+  return (
+    <button type="button" className="switch" role="switch" aria-checked={checked} onClick={() => onChange(!checked)}>
+      <span className="switch-track" />
+      {children}
+    </button>
+  );
+}
+
+type FileButtonProps = ButtonProps & {
+  accept?: string;
+  multiple?: boolean;
+  folder?: boolean;
+  onFiles(files: File[]): void;
+};
+
+export function FileButton({ accept, multiple, folder, onFiles, ...rest }: FileButtonProps) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button onClick={() => input.current?.click()} {...rest} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        accept={accept}
+        multiple={multiple}
+        {...(folder && { webkitdirectory: "" })}
+        onChange={({ target }) => {
+          onFiles([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+export function Meter({ value, total, label }: { value: number; total: number; label: string }) {
+  return <progress className="meter" aria-label={label} value={value} max={total || 1} />;
+}
+
+export function Field({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label className="field">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+export function ErrorText({ error }: { error: Error | null }) {
+  return (
+    error && (
+      <p className="error-text" role="alert">
+        {error.message}
+      </p>
+    )
+  );
+}
+
+export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
+  return (
+    <div className="empty">
+      <Icon />
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}

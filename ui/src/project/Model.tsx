@@ -1,0 +1,82 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { CircleDashed, Clock, LoaderCircle, type LucideIcon, Sparkles, TriangleAlert } from "lucide-react";
+import { modelQuery } from "../api/queries";
+import type { ModelStatus, Project } from "../api/types";
+import { Button, Switch } from "../components/controls";
+import { changeProject, retrain } from "./requests";
+
+const ICONS: Record<ModelStatus["state"], LucideIcon> = {
+  needs_labels: CircleDashed,
+  embedding: LoaderCircle,
+  training: LoaderCircle,
+  predicting: LoaderCircle,
+  waiting: Clock,
+  ready: Sparkles,
+  unavailable: TriangleAlert,
+  failed: TriangleAlert,
+};
+
+export function ModelLine({ projectId }: { projectId: string }) {
+  const { data: model } = useQuery(modelQuery(projectId));
+  const retry = useMutation({ mutationFn: () => retrain(projectId) });
+  if (!model) return <p className="model-line" />;
+  const Icon = ICONS[model.state];
+  return (
+    <p className="model-line" data-state={model.state}>
+      <Icon className={Icon === LoaderCircle ? "spin" : undefined} />
+      <span title={model.message}>{model.message}</span>
+      {model.state === "failed" && <Button onClick={() => retry.mutate()}>Try again</Button>}
+    </p>
+  );
+}
+
+export function ModeSwitch({ project }: { project: Project }) {
+  const change = useMutation({ mutationFn: (assisted: boolean) => changeProject(project.id, { assisted }) });
+  return (
+    <Switch checked={change.isPending ? change.variables : project.assisted} onChange={change.mutate}>
+      Assisted mode
+    </Switch>
+  );
+}
+
+export function ModelCard({ project }: { project: Project }) {
+  const { data: model } = useQuery(modelQuery(project.id));
+  const fit = useMutation({ mutationFn: () => retrain(project.id) });
+  const change = useMutation({ mutationFn: (retrain_every: number) => changeProject(project.id, { retrain_every }) });
+
+  function save(input: HTMLInputElement) {
+    if (input.valueAsNumber !== project.retrain_every && input.reportValidity()) change.mutate(input.valueAsNumber);
+  }
+
+  return (
+    <section className="card" aria-labelledby="model-title">
+      <header>
+        <h2 id="model-title">Model</h2>
+        <ModeSwitch project={project} />
+      </header>
+      <div className="card-body">
+        <ModelLine projectId={project.id} />
+        {!project.assisted && <p className="muted">In manual mode the workspace shows no suggestions.</p>}
+        <div className="row">
+          <label className="row spacer muted">
+            Learn every
+            <input
+              key={project.retrain_every}
+              type="number"
+              required
+              min={1}
+              max={10_000}
+              defaultValue={project.retrain_every}
+              onBlur={(event) => save(event.currentTarget)}
+              onKeyDown={(event) => event.key === "Enter" && save(event.currentTarget)}
+            />
+            labels
+          </label>
+          <Button disabled={fit.isPending || model?.state === "needs_labels"} onClick={() => fit.mutate()}>
+            Retrain now
+          </Button>
+        </div>
+      </div>
+    </section>
+  );
+}

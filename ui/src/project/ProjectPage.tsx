@@ -1,0 +1,90 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download, FileUp, Pencil } from "lucide-react";
+import { useState } from "react";
+import { AoiCard } from "../aois/AoiCard";
+import { projectUrl } from "../api/client";
+import { useNotices } from "../api/notices";
+import { aoisQuery, projectQuery, recordingsQuery } from "../api/queries";
+import { Button, Field, IconButton } from "../components/controls";
+import { FormDialog, NameDialog } from "../components/Dialog";
+import { toast } from "../components/Toasts";
+import { countOf, formatCount } from "../format";
+import { Page, Pending } from "../shell/Page";
+import { ModelCard } from "./Model";
+import { NextStep } from "./NextStep";
+import { describeSize } from "./ProjectsPage";
+import { RecordingsCard } from "./Recordings";
+import { changeProject, importLabels } from "./requests";
+
+export function ProjectPage({ projectId }: { projectId: string }) {
+  useNotices(projectId);
+  const { data: project, error } = useQuery(projectQuery(projectId));
+  const { data: recordings } = useQuery(recordingsQuery(projectId));
+  const { data: aois } = useQuery(aoisQuery(projectId));
+  const [dialog, open] = useState<"rename" | "import" | null>(null);
+  if (!project || !recordings || !aois) return <Pending error={error} />;
+  const onClose = () => open(null);
+  return (
+    <Page title={project.name} trail={<span className="clip">{project.name}</span>}>
+      <header className="page-header">
+        <div>
+          <div className="row">
+            <h1 className="clip">{project.name}</h1>
+            <IconButton icon={Pencil} label="Rename the project" onClick={() => open("rename")} />
+          </div>
+          <p className="muted">
+            {describeSize(project)}
+            {project.fixation_count > 0 && ` · ${formatCount(project.labelled_count)} labelled`}
+          </p>
+        </div>
+        <span className="spacer" />
+        <Button icon={FileUp} onClick={() => open("import")}>
+          Import labels
+        </Button>
+        <a className="button" href={`${projectUrl(projectId)}/exports/fixations.csv`} download>
+          <Download /> Download labels
+        </a>
+      </header>
+      <div className="columns">
+        <div>
+          <NextStep project={project} recordings={recordings} aois={aois} />
+          <RecordingsCard project={project} recordings={recordings} />
+        </div>
+        <div>
+          <AoiCard projectId={projectId} aois={aois} />
+          <ModelCard project={project} />
+        </div>
+      </div>
+      {dialog === "rename" && (
+        <NameDialog
+          title="Rename the project"
+          action="Rename"
+          name={project.name}
+          onName={(name) => changeProject(projectId, { name })}
+          onClose={onClose}
+        />
+      )}
+      {dialog === "import" && <ImportDialog projectId={projectId} onClose={onClose} />}
+    </Page>
+  );
+}
+
+function ImportDialog({ projectId, onClose }: { projectId: string; onClose(): void }) {
+  async function submit(form: FormData) {
+    const { stored_count, unchanged_count, created_aois } = await importLabels(projectId, form.get("table") as File);
+    const unchanged = unchanged_count > 0 ? ` ${formatCount(unchanged_count)} were there already.` : "";
+    const created = created_aois.length > 0 ? ` New AOIs: ${created_aois.join(", ")}.` : "";
+    toast(`Imported ${countOf(stored_count, "label")}.${unchanged}${created}`);
+  }
+  return (
+    <FormDialog title="Import labels" action="Import" onSubmit={submit} onClose={onClose}>
+      <p className="muted">
+        A CSV table with the columns <code>recording</code>, <code>fixation_id</code> and <code>aoi</code>. Its labels
+        replace those of the same fixations, and missing AOIs are created.
+      </p>
+      <Field label="Table">
+        <input name="table" type="file" accept=".csv,.tsv,.txt" required />
+      </Field>
+    </FormDialog>
+  );
+}

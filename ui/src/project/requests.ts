@@ -1,0 +1,34 @@
+import { refresh } from "../api/cache";
+import { answer, api, fileBody } from "../api/client";
+import { topicKey } from "../api/queries";
+import type { ProjectChange, RecordingPath } from "../api/types";
+
+const PROJECT = "/api/v1/projects/{project_id}";
+const RECORDING = `${PROJECT}/recordings/{recording_id}` as const;
+
+async function changing<Data>(projectId: string, request: Promise<Data>) {
+  const data = await request;
+  await refresh(topicKey(projectId, "everything"));
+  return data;
+}
+
+export function changeProject(project_id: string, body: ProjectChange) {
+  return changing(project_id, answer(api.PATCH(PROJECT, { params: { path: { project_id } }, body })));
+}
+
+export function retrain(project_id: string) {
+  return changing(project_id, answer(api.POST(`${PROJECT}/model/fit`, { params: { path: { project_id } }, body: {} })));
+}
+
+export function importLabels(project_id: string, file: File) {
+  const params = { path: { project_id }, query: { filename: file.name } };
+  return changing(project_id, answer(api.POST(`${PROJECT}/label-imports`, { params, ...fileBody(file) })));
+}
+
+export function renameRecording(path: RecordingPath, name: string) {
+  return changing(path.project_id, answer(api.PATCH(RECORDING, { params: { path }, body: { name } })));
+}
+
+export function deleteRecording(path: RecordingPath) {
+  return changing(path.project_id, answer(api.DELETE(RECORDING, { params: { path } })));
+}

@@ -1,0 +1,118 @@
+import { useQuery } from "@tanstack/react-query";
+import { AoiDialog } from "../aois/AoiDialog";
+import { aoiName } from "../aois/aoi";
+import { aoisQuery, historyQuery } from "../api/queries";
+import { Button, ErrorText, Field } from "../components/controls";
+import { Dialog, FormDialog } from "../components/Dialog";
+import { Keycap } from "../components/Keycap";
+import { AoiPicker } from "./AoiPicker";
+import { isAvailable } from "./actions";
+import { SOURCE_TEXTS } from "./Inspector";
+import { COMMANDS, type Command } from "./keys";
+import { fixationAt } from "./scene";
+import type { WorkspaceState } from "./useWorkspace";
+
+type Props = { state: WorkspaceState; onClose(): void };
+
+export function Dialogs({ state }: { state: WorkspaceState }) {
+  const onClose = () => state.openDialog(null);
+  switch (state.dialog) {
+    case "findAoi":
+      return <AoiPicker scene={state.scene} onClose={onClose} />;
+    case "addAoi":
+      return <AoiDialog projectId={state.scene.project.id} onClose={onClose} />;
+    case "flag":
+      return <FlagDialog state={state} onClose={onClose} />;
+    case "history":
+      return <HistoryDialog state={state} onClose={onClose} />;
+    case "keySheet":
+      return <KeySheet state={state} onClose={onClose} />;
+    case null:
+      return null;
+  }
+}
+
+function FlagDialog({ state: { scene, selection, labelling }, onClose }: Props) {
+  const note = labelling.flags.get(selection.focus);
+  function remove() {
+    labelling.setFlag(selection.focus, null);
+    onClose();
+  }
+  return (
+    <FormDialog
+      title={`Flag fixation ${fixationAt(scene, selection.focus).vendorId}`}
+      action={note === undefined ? "Flag" : "Save"}
+      otherActions={note !== undefined && <Button onClick={remove}>Remove the flag</Button>}
+      onSubmit={async (form) => labelling.setFlag(selection.focus, String(form.get("note")).trim())}
+      onClose={onClose}
+    >
+      <Field label="Note (optional)">
+        <input name="note" defaultValue={note} maxLength={2000} autoComplete="off" />
+      </Field>
+    </FormDialog>
+  );
+}
+
+function HistoryDialog({ state: { scene, selection }, onClose }: Props) {
+  const { data: events, failureReason } = useQuery(historyQuery(scene.path, selection.focus));
+  const { data: everyAoi } = useQuery(aoisQuery(scene.project.id));
+  return (
+    <Dialog title={`History of fixation ${fixationAt(scene, selection.focus).vendorId}`} onClose={onClose}>
+      <ErrorText error={failureReason} />
+      {events?.length === 0 && <p className="muted">No label has been saved for it yet.</p>}
+      <ol className="history">
+        {events
+          ?.toSorted((a, b) => b.number - a.number)
+          .map((event) => {
+            const aoi = everyAoi?.find(({ id }) => id === event.aoi_id);
+            return (
+              <li key={event.number}>
+                <b>{aoi ? `${aoiName(aoi)}${aoi.removed ? " (removed)" : ""}` : "No label"}</b>
+                <small>
+                  {event.undo ? "Undo or redo" : aoi ? SOURCE_TEXTS[event.source] : "Cleared"} · {event.user} ·{" "}
+                  {new Date(event.at).toLocaleString()}
+                </small>
+              </li>
+            );
+          })}
+      </ol>
+    </Dialog>
+  );
+}
+
+function KeySheet({ state, onClose }: Props) {
+  const commands = (Object.keys(COMMANDS) as Command[])
+    .filter((command) => isAvailable(command, state.scene.project.assisted))
+    .map((command) => COMMANDS[command]);
+  const builtIns = [...state.scene.aois.values()].filter((aoi) => aoi.kind !== "custom");
+  const rows = [
+    { group: "Label", title: "Give an AOI", keys: ["1–9", "A–Z", "shift+A–Z"] },
+    ...builtIns.map((aoi) => ({ group: "Label", title: aoiName(aoi), keys: [aoi.key ?? ""] })),
+    ...commands,
+  ];
+  return (
+    <Dialog title="Keys" wide onClose={onClose}>
+      <div className="key-sheet">
+        {[...new Set(rows.map((row) => row.group))].map((group) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <dl>
+              {rows
+                .filter((row) => row.group === group)
+                .map(({ title, keys }) => (
+                  <div key={title}>
+                    <dt>{title}</dt>
+                    <dd>
+                      {keys.map((key) => (
+                        <Keycap key={key} name={key} />
+                      ))}
+                    </dd>
+                  </div>
+                ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,103 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { CloudOff, Flag } from "lucide-react";
+import { type MouseEvent, memo, type RefObject, useLayoutEffect } from "react";
+import { aoiName, colourOf } from "../aois/aoi";
+import { formatShare, formatTime } from "../format";
+import { Badge } from "./Badge";
+import { fixationAt, type Mark, type Scene } from "./scene";
+import { isSelected, moveTo } from "./selection";
+import type { WorkspaceState } from "./useWorkspace";
+
+const ROW_PX = 28;
+const ROWS_IN_SIGHT = 4;
+
+const rowHeight = () => ROW_PX;
+const rowId = (position: number) => `fixation-${position}`;
+
+export function FixationList({ state, ref }: { state: WorkspaceState; ref: RefObject<HTMLDivElement | null> }) {
+  const { scene, selection, labelling, assistance } = state;
+  const { focus } = selection;
+  const rows = useVirtualizer({
+    count: scene.count,
+    getScrollElement: () => ref.current,
+    estimateSize: rowHeight,
+    overscan: 6,
+  });
+
+  useLayoutEffect(() => {
+    const list = ref.current;
+    if (!list) return;
+    const [top, bottom] = [(focus - ROWS_IN_SIGHT) * ROW_PX, (focus + 1 + ROWS_IN_SIGHT) * ROW_PX - list.clientHeight];
+    list.scrollTop = Math.min(top, Math.max(bottom, list.scrollTop));
+  }, [focus, ref]);
+
+  function onClick({ target, shiftKey }: MouseEvent) {
+    const position = (target as Element).closest<HTMLElement>("[data-position]")?.dataset.position;
+    if (position) state.select(moveTo(selection, Number(position), scene.count, shiftKey));
+  }
+
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the workspace binds its keys on the window
+    <div
+      ref={ref}
+      className="fixations"
+      role="listbox"
+      aria-label="Fixations"
+      aria-multiselectable
+      aria-activedescendant={rowId(focus)}
+      tabIndex={0}
+      onClick={onClick}
+    >
+      <div style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index: position }) => (
+          <Row
+            key={position}
+            scene={scene}
+            position={position}
+            selected={isSelected(selection, position)}
+            focused={position === focus}
+            note={labelling.flags.get(position)}
+            unsaved={labelling.unsaved.has(position)}
+            {...assistance.markAt(position)}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+type RowProps = Partial<Mark> & {
+  scene: Scene;
+  position: number;
+  selected: boolean;
+  focused: boolean;
+  note?: string;
+  unsaved: boolean;
+};
+
+const Row = memo(function Row({ scene, position, selected, focused, note, unsaved, aoi, level, confidence }: RowProps) {
+  const { vendorId, startMs } = fixationAt(scene, position);
+  return (
+    // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row
+    <div
+      id={rowId(position)}
+      className="fixation"
+      role="option"
+      aria-selected={selected}
+      aria-posinset={position + 1}
+      aria-setsize={scene.count}
+      data-position={position}
+      data-focused={focused}
+      data-level={level}
+      style={{ top: position * ROW_PX, height: ROW_PX, ...colourOf(aoi) }}
+    >
+      <span className="fixation-id clip">{vendorId}</span>
+      <Badge level={level} />
+      <span className="fixation-aoi clip">{aoi && aoiName(aoi)}</span>
+      {unsaved && <CloudOff className="unsaved" role="img" aria-label="Unsaved" />}
+      {note !== undefined && <Flag className="flag" role="img" aria-label="Flagged" />}
+      {confidence !== undefined && <span className="fixation-confidence">{formatShare(confidence)}</span>}
+      <span className="fixation-time">{formatTime(startMs, 1)}</span>
+    </div>
+  );
+});

@@ -1,0 +1,117 @@
+import { useQuery } from "@tanstack/react-query";
+import { Keyboard, Redo2, Undo2 } from "lucide-react";
+import { memo, useRef } from "react";
+import { Link, useLocation } from "wouter";
+import { recordingsQuery } from "../api/queries";
+import { Meter } from "../components/controls";
+import { formatCount, formatShare } from "../format";
+import { ModelLine, ModeSwitch } from "../project/Model";
+import { TopBar } from "../shell/Page";
+import { projectRoute, workspaceRoute } from "../shell/routes";
+import { SaveState } from "../writes/Saving";
+import { CommandButton } from "./CommandButton";
+import { Dialogs } from "./Dialogs";
+import { FixationList } from "./FixationList";
+import { Inspector } from "./Inspector";
+import type { StoredFlags, StoredLabels } from "./labels";
+import { Stage } from "./Stage";
+import type { Scene } from "./scene";
+import { Timeline } from "./Timeline";
+import { TrustPanel } from "./TrustPanel";
+import { ControlsContext, useBoundControls } from "./useControls";
+import { useWorkspace } from "./useWorkspace";
+
+export function Workspace({ scene, labels, flags }: { scene: Scene; labels: StoredLabels; flags: StoredFlags }) {
+  const state = useWorkspace(scene, labels, flags);
+  const list = useRef<HTMLDivElement>(null);
+  const controls = useBoundControls(state, list);
+  const { project } = scene;
+  const { labelledCount, history } = state.labelling;
+  return (
+    <ControlsContext value={controls}>
+      <div className="screen">
+        <Bar scene={scene} labelledCount={labelledCount} canUndo={history.has("undo")} canRedo={history.has("redo")} />
+        <main className="workspace">
+          <section className="list-panel" aria-label="Fixation list">
+            <header className="panel-bar">
+              <h2>Next</h2>
+              <CommandButton command="nextUnlabelled" text="Unlabelled" />
+              {project.assisted && <CommandButton command="nextUncertain" text="Uncertain" />}
+            </header>
+            <FixationList state={state} ref={list} />
+            {project.assisted && <TrustPanel counts={state.assistance.counts} />}
+          </section>
+          <Stage state={state} />
+          <Inspector state={state} />
+          <Timeline state={state} />
+        </main>
+        <StatusBar scene={scene} />
+      </div>
+      <Dialogs state={state} />
+    </ControlsContext>
+  );
+}
+
+type BarProps = { scene: Scene; labelledCount: number; canUndo: boolean; canRedo: boolean };
+
+const Bar = memo(function Bar({ scene, labelledCount, canUndo, canRedo }: BarProps) {
+  return (
+    <TopBar
+      title={scene.recording.name}
+      trail={<Trail scene={scene} />}
+      tools={
+        <>
+          <div className="progress">
+            <Meter label="Labelled" value={labelledCount} total={scene.count} />
+            <span>
+              <b>{formatCount(labelledCount)}</b> of {formatCount(scene.count)} labelled
+            </span>
+            <span>{formatShare(labelledCount / scene.count)}</span>
+          </div>
+          <SaveState />
+          <div className="row tight">
+            <CommandButton command="undo" icon={Undo2} disabled={!canUndo} />
+            <CommandButton command="redo" icon={Redo2} disabled={!canRedo} />
+          </div>
+          <ModeSwitch project={scene.project} />
+        </>
+      }
+    />
+  );
+});
+
+const Trail = memo(function Trail({ scene: { project, recording } }: { scene: Scene }) {
+  const [, navigate] = useLocation();
+  const { data: recordings = [] } = useQuery(recordingsQuery(project.id));
+  return (
+    <>
+      <Link href={projectRoute(project.id)} className="clip">
+        {project.name}
+      </Link>
+      <span className="crumb">
+        <select
+          aria-label="Recording"
+          value={recording.id}
+          onChange={(event) => navigate(workspaceRoute(project.id, event.target.value))}
+        >
+          {recordings.map(({ id, name, state }) => (
+            <option key={id} value={id} disabled={state !== "ready"}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </span>
+    </>
+  );
+});
+
+const StatusBar = memo(function StatusBar({ scene: { project, recording } }: { scene: Scene }) {
+  return (
+    <footer className="status-bar">
+      {project.assisted ? <ModelLine projectId={project.id} /> : <p>Manual mode: suggestions are off.</p>}
+      <span className="spacer" />
+      {project.assisted && recording.suggestions === "failed" && <p>Suggestions for this recording have failed.</p>}
+      <CommandButton command="keySheet" icon={Keyboard} text="Keys" />
+    </footer>
+  );
+});

@@ -1,0 +1,126 @@
+import { countOf } from "../format";
+import { usePreferences } from "../preferences";
+import { COMMANDS, type Command } from "./keys";
+import { TRUST_STEP } from "./levels";
+import { bounds, moveTo, selectedPositions, single } from "./selection";
+import { isTooFresh } from "./suggestions";
+import type { Direction } from "./undo";
+import type { Decision } from "./useLabels";
+import type { WorkspaceState } from "./useWorkspace";
+
+const PAGE_SIZE = 10;
+const MAX_DECISION_MS = 2 ** 31 - 1;
+
+type Choice = { position: number; aoiId: number | null };
+
+/** The one way to a label, so that none is given unseen. */
+function decide(state: WorkspaceState, choices: Choice[], source: Decision["source"]) {
+  const seenSinceMs = state.seenSinceMs.current;
+  state.setPlayback("still");
+  if (seenSinceMs === null) {
+    state.showHint(
+      state.playback === "play"
+        ? "Paused. Press again to label this fixation."
+        : "Not labelled: the picture was not on screen yet.",
+    );
+    return false;
+  }
+  const decision_ms = Math.min(Math.round(performance.now() - seenSinceMs), MAX_DECISION_MS);
+  state.labelling.give(choices, { source, decision_ms, assisted: state.assistance.confirmable.length > 0 });
+  state.showHint(null);
+  return true;
+}
+
+function advance({ scene, selection, select }: WorkspaceState) {
+  if (usePreferences.getState().autoAdvance) select(moveTo(selection, bounds(selection).last + 1, scene.count));
+}
+
+export function labelSelection(state: WorkspaceState, aoiId: number) {
+  const choices = selectedPositions(state.selection).map((position) => ({ position, aoiId }));
+  if (decide(state, choices, "typed")) advance(state);
+}
+
+function confirm(state: WorkspaceState) {
+  const { confirmable } = state.assistance;
+  const nowMs = performance.now();
+  if (confirmable.length === 0) state.showHint("No suggestion to confirm here.");
+  else if (state.playback !== "play" && confirmable.some((suggestion) => isTooFresh(suggestion, nowMs))) {
+    state.showHint("This suggestion has just changed. Check it, then press Space again.");
+  } else if (decide(state, confirmable, "confirmed")) advance(state);
+}
+
+function clear(state: WorkspaceState) {
+  const labelled = selectedPositions(state.selection).filter(state.labelling.aoiAt);
+  const choices = labelled.map((position) => ({ position, aoiId: null }));
+  if (choices.length === 0) state.showHint("No label to clear here.");
+  else decide(state, choices, "typed");
+}
+
+function reverse(state: WorkspaceState, direction: Direction) {
+  const changes = state.labelling.reverse(direction);
+  if (!changes) return state.showHint(`Nothing to ${direction}.`);
+  const [first, last] = [changes[0], changes.at(-1)];
+  if (!first || !last) return state.showHint("Left as it is: the label has changed since.");
+  state.select({ anchor: last.position, focus: first.position });
+  state.showHint(`${direction === "undo" ? "Undone" : "Redone"} for ${countOf(changes.length, "fixation")}.`);
+}
+
+function move({ scene, selection, select }: WorkspaceState, steps: number, extend = false) {
+  select(moveTo(selection, selection.focus + steps, scene.count, extend));
+}
+
+function jump(state: WorkspaceState, kind: keyof WorkspaceState["jumps"]) {
+  const target = state.jumps[kind];
+  if (target === null) state.showHint(`No fixation is ${kind}.`);
+  else state.select(single(target));
+}
+
+function togglePlayback(state: WorkspaceState, mode: "play" | "loop") {
+  const { playback } = state.scene.recording;
+  if (playback === "waiting") state.showHint("The video is still being prepared. You can label meanwhile.");
+  else if (playback === "failed") state.showHint("This recording’s video could not be prepared for playing.");
+  else state.setPlayback(state.playback === mode ? "still" : mode);
+}
+
+function changeTrust(step: number) {
+  usePreferences.setState(({ trust }) => ({ trust: Math.max(0, Math.min(100, trust + step)) }));
+}
+
+const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
+  next: (state) => move(state, 1),
+  previous: (state) => move(state, -1),
+  extendDown: (state) => move(state, 1, true),
+  extendUp: (state) => move(state, -1, true),
+  pageDown: (state) => move(state, PAGE_SIZE),
+  pageUp: (state) => move(state, -PAGE_SIZE),
+  first: (state) => move(state, -Infinity),
+  last: (state) => move(state, Infinity),
+  nextUnlabelled: (state) => jump(state, "unlabelled"),
+  nextFlagged: (state) => jump(state, "flagged"),
+  findAoi: (state) => state.openDialog("findAoi"),
+  addAoi: (state) => state.openDialog("addAoi"),
+  clear,
+  flag: (state) => state.openDialog("flag"),
+  undo: (state) => reverse(state, "undo"),
+  redo: (state) => reverse(state, "redo"),
+  history: (state) => state.openDialog("history"),
+  confirm,
+  nextUncertain: (state) => jump(state, "uncertain"),
+  hideUncertain: () => usePreferences.setState(({ hideUncertain }) => ({ hideUncertain: !hideUncertain })),
+  trustLess: () => changeTrust(-TRUST_STEP),
+  trustMore: () => changeTrust(TRUST_STEP),
+  showNewer: (state) => state.assistance.showNewer(),
+  play: (state) => togglePlayback(state, "play"),
+  loop: (state) => togglePlayback(state, "loop"),
+  cancel: (state) => move(state, 0),
+  keySheet: (state) => state.openDialog("keySheet"),
+};
+
+export function isAvailable(command: Command, assisted: boolean) {
+  return assisted || COMMANDS[command].group !== "Suggestions";
+}
+
+export function run(state: WorkspaceState, command: Command) {
+  if (!isAvailable(command, state.scene.project.assisted)) return;
+  ACTIONS[command](state);
+}

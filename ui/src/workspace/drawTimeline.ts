@@ -1,0 +1,58 @@
+import { inkOn } from "../aois/aoi";
+import { keyText } from "../components/Keycap";
+import { fixationAt, type MarkAt, type Scene } from "./scene";
+import { indexAtTime } from "./selection";
+
+// Reads as a faint block on both themes.
+const UNLABELLED = "#8890a038";
+const SUGGESTION_ALPHA = 0.3;
+const MIN_LETTER_PX = 10;
+
+export type Span = { fromMs: number; untilMs: number };
+export type Drawing = { scene: Scene; span: Span; markAt: MarkAt; widthPx: number; heightPx: number };
+
+/** Samples one fixation a pixel, so that its cost does not grow with the recording. Suggestions are half as high. */
+export function drawOverview(pen: CanvasRenderingContext2D, { scene, span, markAt, widthPx, heightPx }: Drawing) {
+  const positionAt = (x: number) => indexAtTime(scene.fixations.start_ms, ((x + 0.5) / widthPx) * span.untilMs);
+  for (let x = 0, runPx = 1; x < widthPx; x += runPx) {
+    const mark = markAt(positionAt(x));
+    const isAlike = (other = markAt(positionAt(x + runPx))) => other?.aoi === mark?.aoi && other?.level === mark?.level;
+    for (runPx = 1; x + runPx < widthPx && isAlike(); ) runPx++;
+    if (!mark) continue;
+    const top = mark.level === "label" ? 0 : heightPx / 2;
+    pen.globalAlpha = top ? 2 * SUGGESTION_ALPHA : 1;
+    pen.fillStyle = mark.aoi.colour;
+    pen.fillRect(x, top, runPx, heightPx - top);
+  }
+}
+
+/** A block for each fixation with its AOI's key: filled for a label, hollow for a suggestion. */
+export function drawDetail(pen: CanvasRenderingContext2D, { scene, span, markAt, widthPx, heightPx }: Drawing) {
+  const pxPerMs = widthPx / (span.untilMs - span.fromMs);
+  const style = getComputedStyle(pen.canvas);
+  const ink = style.color;
+  pen.font = `600 10px ${style.fontFamily}`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  const last = indexAtTime(scene.fixations.start_ms, span.untilMs);
+  for (let position = indexAtTime(scene.fixations.start_ms, span.fromMs); position <= last; position++) {
+    const { startMs, endMs } = fixationAt(scene, position);
+    const [x, blockPx] = [
+      Math.round((startMs - span.fromMs) * pxPerMs),
+      Math.max(2, Math.round((endMs - startMs) * pxPerMs) - 1),
+    ];
+    const mark = markAt(position);
+    const hollow = mark && mark.level !== "label";
+    pen.beginPath();
+    pen.roundRect(x + 0.5, 0.5, blockPx - 1, heightPx - 1, 3);
+    pen.fillStyle = pen.strokeStyle = mark?.aoi.colour ?? UNLABELLED;
+    pen.globalAlpha = hollow ? SUGGESTION_ALPHA / 2 : 1;
+    pen.fill();
+    pen.globalAlpha = 1;
+    if (!mark) continue;
+    pen.stroke();
+    const letter = keyText(mark.aoi.key ?? "");
+    pen.fillStyle = hollow ? ink : inkOn(mark.aoi.colour);
+    if (blockPx >= MIN_LETTER_PX * letter.length) pen.fillText(letter, x + blockPx / 2, heightPx / 2 + 0.5);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Aoi, Fixations, Project, Recording, RecordingPath } from "../api/types";
+import type { Level } from "./levels";
+
+/** What the workspace has open. Removed AOIs are left out, so their labels and suggestions count as none. */
+export type Scene = {
+  project: Project;
+  recording: Recording;
+  path: RecordingPath;
+  fixations: Fixations;
+  count: number;
+  aois: ReadonlyMap<number, Aoi>;
+};
+
+/** What is drawn for a fixation: its label, or else its suggestion. */
+export type Mark = { aoi: Aoi; level: Level | "label"; confidence?: number };
+export type MarkAt = (position: number) => Mark | null;
+
+export function fixationAt({ fixations }: Scene, position: number) {
+  return {
+    id: fixations.ids[position] ?? 0,
+    vendorId: fixations.vendor_ids[position] ?? "",
+    startMs: fixations.start_ms[position] ?? 0,
+    endMs: fixations.end_ms[position] ?? 0,
+    xPx: fixations.x_px[position] ?? 0,
+    yPx: fixations.y_px[position] ?? 0,
+    frame: fixations.frames[position] ?? null,
+  };
+}

@@ -1,0 +1,36 @@
+import { useEffect, useState } from "react";
+import { useStore } from "zustand";
+import { recordingUrl } from "../api/client";
+import { Pictures } from "./pictures";
+import { fixationAt, type Scene } from "./scene";
+
+// Nearest first. Sixteen ahead is five seconds of quick labelling.
+const NEAR_OFFSETS = [0, 1, 2, -1];
+const FAR_OFFSETS = [3, 4, 5, 6, -2, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, -3];
+
+export type FocusPictures = ReturnType<typeof usePictures>;
+
+function urlsOf(scene: Scene, position: number) {
+  if (fixationAt(scene, position).frame === null) return [];
+  return ["stills", "crops"].map(
+    (kind) => `${recordingUrl(scene.path)}/${kind}/${position}?revision=${scene.recording.revision}`,
+  );
+}
+
+/** The pictures of the fixation in focus. Those around it, and those a jump away, are loaded meanwhile. */
+export function usePictures(scene: Scene, focus: number, jumpTargets: (number | null)[]) {
+  const [pictures] = useState(() => new Pictures());
+  useEffect(() => () => pictures.clear(), [pictures]);
+  useEffect(() => {
+    const around = (offset: number) => focus + offset;
+    const positions = [...NEAR_OFFSETS.map(around), ...jumpTargets, ...FAR_OFFSETS.map(around)];
+    pictures.want([...new Set(positions)].flatMap((position) => (position === null ? [] : urlsOf(scene, position))));
+  });
+
+  const [stillUrl = "", cropUrl = ""] = urlsOf(scene, focus);
+  const still = useStore(pictures.changes, () => pictures.get(stillUrl));
+  const crop = useStore(pictures.changes, () => pictures.get(cropUrl));
+  const failed = useStore(pictures.changes, () => pictures.hasFailed(stillUrl));
+  const state = !stillUrl ? "absent" : still ? "ready" : failed ? "failed" : "loading";
+  return { still, crop, state } as const;
+}

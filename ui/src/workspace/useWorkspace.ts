@@ -1,0 +1,110 @@
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { StoredFlags, StoredLabels } from "./labels";
+import { fixationAt, type Scene } from "./scene";
+import { findNext, type Selection, single } from "./selection";
+import { useLabels } from "./useLabels";
+import { usePictures } from "./usePictures";
+import { useSuggestions } from "./useSuggestions";
+
+const ADDRESS_DELAY_MS = 300;
+const HINT_MS = 2500;
+
+export type Playback = "still" | "play" | "loop";
+export type WorkspaceDialog = "findAoi" | "addAoi" | "flag" | "history" | "keySheet";
+export type WorkspaceState = ReturnType<typeof useWorkspace>;
+
+export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFlags: StoredFlags) {
+  const labelling = useLabels(scene, storedLabels, storedFlags);
+  const isUnlabelled = (position: number) => !labelling.aoiAt(position);
+  const [selection, setSelection] = useState(() =>
+    single(linkedPosition(scene) ?? findNext(-1, scene.count, isUnlabelled) ?? 0),
+  );
+  const [playback, setPlayback] = useState<Playback>("still");
+  const [dialog, setDialog] = useState<WorkspaceDialog | null>(null);
+  const [hint, showHint] = useHint();
+  const assistance = useSuggestions(scene, labelling, selection);
+
+  const { focus } = selection;
+  const jumps = {
+    unlabelled: findNext(focus, scene.count, isUnlabelled),
+    uncertain: findNext(focus, scene.count, (position) => (assistance.levelAt(position) ?? "high") !== "high"),
+    flagged: findNext(focus, scene.count, (position) => labelling.flags.has(position)),
+  };
+  const pictures = usePictures(scene, focus, Object.values(jumps));
+  const isDrawn = (pictures.state === "ready" || pictures.state === "absent") && playback !== "play";
+  const seenSinceMs = useSeenSince(isDrawn ? focus : null);
+  useFixationInAddress(fixationAt(scene, focus).vendorId);
+
+  const select = useCallback((chosen: Selection | ((current: Selection) => Selection)) => {
+    setSelection(chosen);
+    setPlayback("still");
+  }, []);
+  const follow = useCallback(
+    (position: number) => setSelection((current) => (current.focus === position ? current : single(position))),
+    [],
+  );
+
+  function openDialog(opened: WorkspaceDialog | null) {
+    setDialog(opened);
+    setPlayback("still");
+  }
+
+  return {
+    scene,
+    labelling,
+    assistance,
+    selection,
+    select,
+    follow,
+    jumps,
+    pictures,
+    seenSinceMs,
+    playback,
+    setPlayback,
+    dialog,
+    openDialog,
+    hint,
+    showHint,
+  };
+}
+
+/** When the fixation was first painted. Null until then, which is a frame later than it is rendered. */
+function useSeenSince(position: number | null) {
+  const seen = useRef<number | null>(null);
+  useLayoutEffect(() => {
+    seen.current = null;
+    if (position === null) return;
+    const frame = requestAnimationFrame(() => {
+      seen.current = performance.now();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [position]);
+  return seen;
+}
+
+function linkedPosition({ fixations }: Scene) {
+  const position = fixations.vendor_ids.indexOf(new URLSearchParams(location.search).get("fixation") ?? "");
+  return position < 0 ? null : position;
+}
+
+function useFixationInAddress(vendorId: string) {
+  useEffect(() => {
+    // Browsers limit how often the address may change.
+    const timer = setTimeout(
+      () => history.replaceState(null, "", `?${new URLSearchParams({ fixation: vendorId })}`),
+      ADDRESS_DELAY_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [vendorId]);
+}
+
+function useHint() {
+  const [hint, setHint] = useState<{ text: string } | null>(null);
+  useEffect(() => {
+    if (!hint) return;
+    const timer = setTimeout(() => setHint(null), HINT_MS);
+    return () => clearTimeout(timer);
+  }, [hint]);
+  const showHint = useCallback((text: string | null) => setHint(text ? { text } : null), []);
+  return [hint?.text, showHint] as const;
+}
