@@ -100,6 +100,10 @@ class Bus:
     def connected(self) -> bool:
         return self._client.is_connected
 
+    @property
+    def reconnect_count(self) -> int:
+        return self._client.stats["reconnects"]
+
     def listen(self, subject: str, handle: Callable[[str, bytes], None]) -> None:
         """Calls `handle(subject, data)` for every message. Register before `run`."""
 
@@ -177,6 +181,11 @@ class Bus:
                         await subscription.unsubscribe()
             except UNAVAILABLE:
                 await asyncio.sleep(0.25)
+
+    async def acknowledge(self, message: Msg) -> None:
+        """If this is lost the message comes again, which every consumer allows for."""
+        with suppress(*UNAVAILABLE):
+            await message.ack()
 
     async def _create_streams(self) -> None:
         for stream in _STREAMS:

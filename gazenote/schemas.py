@@ -43,6 +43,7 @@ RelativePath = Annotated[
 ]
 
 LabelSource = Literal["typed", "confirmed", "bulk", "imported", "automatic"]
+ModelState = Literal["needs_labels", "embedding", "training", "predicting", "waiting", "ready", "unavailable", "failed"]
 Service = Literal["database", "nats", "worker", "extractor", "model_server"]
 
 
@@ -186,6 +187,10 @@ class Fixations(Output):
     frames: list[int | None] = Field(description="Null where the video has no picture, and so no still or crop.")
 
 
+class ImageQuery(Input):
+    revision: Count | None = Field(None, description="The recording's. With it, a browser may keep the picture.")
+
+
 class Gaze(Output):
     """Valid gaze samples, thinned for playback. Empty for a format that has only fixations."""
 
@@ -288,7 +293,7 @@ class LabelEvent(Output):
 
 
 class ModelStatus(Output):
-    state: Literal["needs_labels", "embedding", "training", "predicting", "waiting", "ready", "unavailable", "failed"]
+    state: ModelState
     message: str = Field(description="What the model is doing, in a sentence.")
     version: int | None
     example_count: int = Field(description="Labels and example images that the current version learned from.")
@@ -323,6 +328,8 @@ class EventsQuery(Input):
 
 class Notice(Output):
     """Says what to read again. `everything` opens each stream, and follows any time that notices may have been lost."""
+
+    model_config = ConfigDict(frozen=True)
 
     topic: Literal["everything", "project", "aois", "recordings", "labels", "flags", "suggestions", "model", "services"]
     recording_id: UUID | None = None

@@ -1,0 +1,15 @@
+"""Keeps users' text from being run as a formula when a spreadsheet opens one of our tables."""
+
+import re
+
+# Apostrophes before a formula get one more, so that escaping can always be undone.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def escape(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and escape(cell[1:]) == cell else cell

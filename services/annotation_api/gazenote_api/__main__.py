@@ -1,0 +1,17 @@
+import uvicorn
+
+from gazenote_api.app import create_app
+from gazenote_api.settings import Settings
+
+if __name__ == "__main__":
+    settings = Settings()
+    settings.start_logging()
+    uvicorn.run(
+        create_app(settings),
+        host=settings.host,
+        port=settings.port,
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+    )

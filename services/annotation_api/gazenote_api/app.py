@@ -1,0 +1,57 @@
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+
+from gazenote.schemas import Services
+from gazenote_api import backend, openapi
+from gazenote_api.health import Health
+from gazenote_api.notices import Notices
+from gazenote_api.settings import Settings
+from gazenote_api.store import accounts
+from gazenote_api.web import problems
+from gazenote_api.web.endpoints import ENDPOINTS
+from gazenote_api.web.routing import PREFIX, Server, json_response
+from gazenote_api.web.ui import DefaultHeaders, Ui
+
+
+async def _ready(request: Request) -> Response:
+    server: Server = request.state.server
+    missing = await server.health.find_missing()
+    return json_response(Services(missing=missing), 503 if missing else 200)
+
+
+async def _openapi(request: Request) -> Response:
+    return JSONResponse(openapi.document())
+
+
+def create_app(settings: Settings) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Server]]:
+        async with backend.connect(settings) as connected, asyncio.TaskGroup() as group:
+            if settings.owner_token:
+                await accounts.set_up_owner(connected.pool, settings.owner_token.get_secret_value())
+            notices = Notices(connected.bus)
+            health = Health(connected, notices)
+            loops = [group.create_task(loop) for loop in (connected.run(), health.run())]
+            yield {"server": Server(connected, notices, health)}
+            for loop in loops:
+                loop.cancel()
+
+    return Starlette(
+        routes=[
+            Mount(PREFIX, routes=[endpoint.route() for endpoint in ENDPOINTS]),
+            Route("/readyz", _ready),
+            Route("/openapi.json", _openapi),
+            Mount("/", Ui()),
+        ],
+        middleware=[Middleware(DefaultHeaders), Middleware(GZipMiddleware, minimum_size=4096, compresslevel=1)],
+        exception_handlers=problems.HANDLERS,
+        lifespan=lifespan,
+    )

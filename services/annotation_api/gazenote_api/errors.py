@@ -1,0 +1,18 @@
+from gazenote.errors import GazenoteError
+
+
+class NotSignedIn(GazenoteError):
+    pass
+
+
+class Forbidden(GazenoteError):
+    pass
+
+
+class NotFound(GazenoteError):
+    def __init__(self, thing: str) -> None:
+        super().__init__(f"There is no such {thing}.")
+
+
+class Conflict(GazenoteError):
+    """The request is well formed, but does not fit what is stored."""

@@ -1,0 +1,59 @@
+"""The table of fixations, a recording at a time, so that memory does not grow with the project."""
+
+import asyncio
+import csv
+import io
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from uuid import UUID
+
+from asyncpg import Record
+
+from gazenote.keys import RecordingKeys
+from gazenote.schemas import Suggestions
+from gazenote.spreadsheets import escape
+from gazenote_api.store import aois, fixations, recordings, suggestions
+from gazenote_api.store.database import Db
+
+_COLUMNS = [
+    *("recording", "fixation_id", "start_ms", "end_ms", "x_px", "y_px", "frame"),
+    *("aoi", "source", "suggested_aoi", "confidence", "vendor_start", "vendor_end", "flagged", "note"),
+]
+
+
+async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
+    yield _csv([_COLUMNS])
+    for recording in await recordings.of_project(db, project_id):
+        if recording.state == "ready":
+            keys = RecordingKeys(project_id, recording.id, recording.revision)
+            labelled = await fixations.with_labels(db, keys)
+            suggested = await suggestions.of_recording(db, keys)
+            # Read last and with the removed ones, so that an AOI changed meanwhile still has a name.
+            names = await aois.names(db, project_id) | await aois.names(db, project_id, removed=True)
+            yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names))
+
+
+def _rows(name: str, labelled: list[Record], suggested: Suggestions, names: dict[int, str]) -> Iterator[list[object]]:
+    aoi_cells = {aoi_id: escape(aoi) for aoi_id, aoi in names.items()}
+    recording_cell = escape(name)
+    for position, row in enumerate(labelled):
+        suggestion = suggested.aoi_ids[position] if suggested.aoi_ids else None
+        yield [
+            recording_cell,
+            escape(row["vendor_id"]),
+            *(repr(row[column]).removesuffix(".0") for column in ("start_ms", "end_ms", "x_px", "y_px")),
+            row["frame"],
+            aoi_cells.get(row["aoi_id"]),
+            row["source"],
+            aoi_cells[suggestion] if suggestion else None,
+            suggested.confidences[position] if suggestion else None,
+            escape(row["vendor_start"]),
+            escape(row["vendor_end"]),
+            int(row["note"] is not None),
+            escape(row["note"] or ""),
+        ]
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

@@ -1,0 +1,58 @@
+"""Calls to the model server, each with a deadline and a token for one project."""
+
+from typing import Any, Self
+from uuid import UUID
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from gazenote import project_tokens
+from gazenote.model.v1 import model_pb2 as pb
+from gazenote.model.v1.model_pb2_grpc import ModelServiceStub
+
+_DEADLINE_S = 600
+_OPTIONS = [
+    ("grpc.max_receive_message_length", 64 * 2**20),
+    ("grpc.lb_policy_name", "round_robin"),
+    # By default gRPC waits up to two minutes before it looks for a restarted server.
+    ("grpc.initial_reconnect_backoff_ms", 250),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.enable_http_proxy", 0),
+]
+
+
+class ModelClient:
+    def __init__(self, address: str, signing_key: str) -> None:
+        self._channel = grpc.aio.insecure_channel(address, _OPTIONS)
+        self._stub = ModelServiceStub(self._channel)
+        self._health: Any = health_pb2_grpc.HealthStub(self._channel)
+        self._signing_key = signing_key
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._channel.close()
+
+    async def is_serving(self) -> bool:
+        try:
+            reply = await self._health.Check(health_pb2.HealthCheckRequest(), timeout=5)
+        except grpc.RpcError:
+            return False
+        return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
+
+    async def embed(self, project_id: UUID, request: pb.EmbedRequest) -> None:
+        await self._stub.Embed(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+
+    async def train(self, project_id: UUID, request: pb.TrainRequest) -> pb.TrainResponse:
+        reply: pb.TrainResponse
+        reply = await self._stub.Train(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+        return reply
+
+    async def predict(self, project_id: UUID, request: pb.PredictRequest) -> pb.PredictResponse:
+        reply: pb.PredictResponse
+        reply = await self._stub.Predict(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+        return reply
+
+    def _credentials(self, project_id: UUID) -> list[tuple[str, str]]:
+        return [("authorization", f"Bearer {project_tokens.sign(project_id, self._signing_key)}")]

@@ -1,0 +1,46 @@
+"""Says in a sentence what the model is doing."""
+
+from collections.abc import Collection
+
+from gazenote.schemas import ModelState, ModelStatus, Service
+from gazenote_api.store.models import Progress
+
+
+def describe(progress: Progress, missing: Collection[Service]) -> ModelStatus:
+    state, message = _state(progress, missing)
+    return ModelStatus(
+        state=state,
+        message=message,
+        version=progress.version,
+        example_count=progress.example_count,
+        new_label_count=progress.new_label_count,
+    )
+
+
+def _state(now: Progress, missing: Collection[Service]) -> tuple[ModelState, str]:
+    if "model_server" in missing:
+        return "unavailable", "No new suggestions: the model server is not answering."
+    if "worker" in missing:
+        return "unavailable", "No new suggestions: the worker is not running."
+    if now.importing and ("extractor" in missing or "nats" in missing):
+        return "unavailable", "Recordings are waiting: the frame extractor cannot be reached."
+    if now.failure:
+        return "failed", now.failure
+    if now.training:
+        return "training", "Learning from the labels…"
+    if now.embedded_count < now.embeddable_count:
+        return "embedding", f"Looking at the pictures: {now.embedded_count:,} of {now.embeddable_count:,}…"
+    if now.has_new_examples or not now.saw_all_examples:
+        if 0 < now.new_label_count < now.retrain_every:
+            remaining = _count(now.retrain_every - now.new_label_count, "more label")
+            return "waiting", f"Learns again after {remaining}, or when you pause."
+        return "waiting", "About to learn from the changes…"
+    if now.version is None:
+        return "needs_labels", "For suggestions, give labels or example images for two AOIs. Background counts as one."
+    if now.stale_recording_count:
+        return "predicting", f"Updating the suggestions for {_count(now.stale_recording_count, 'recording')}…"
+    return "ready", f"Up to date. Learned from {_count(now.example_count, 'example')}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,21 @@
+"""Blobs to delete. Noting them in a transaction means that a crash can neither leak one nor lose one in use."""
+
+from collections.abc import Iterable
+
+from gazenote_api.store.database import Db
+
+
+async def add(db: Db, *, keys: Iterable[str] = (), prefixes: Iterable[str] = ()) -> None:
+    # The delay lets a job that still reads or writes them come to its end.
+    await db.execute(
+        "INSERT INTO discarded_blobs SELECT unnest($1::text[]), now() + interval '1 minute' ON CONFLICT DO NOTHING",
+        [*keys, *(f"{prefix}/" for prefix in prefixes)],
+    )
+
+
+async def due(db: Db) -> list[str]:
+    return [row["key"] for row in await db.fetch("SELECT key FROM discarded_blobs WHERE due_at < now() LIMIT 100")]
+
+
+async def forget(db: Db, key: str) -> None:
+    await db.execute("DELETE FROM discarded_blobs WHERE key = $1", key)

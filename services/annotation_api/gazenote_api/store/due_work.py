@@ -1,0 +1,112 @@
+"""What the model server should do next, worked out from the data alone. Each query gives one piece per project."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from gazenote.chunks import CHUNK_SIZE
+from gazenote.keys import RecordingKeys
+from gazenote_api.store.database import Db
+
+PAUSE = timedelta(seconds=3)
+"""Longer than a person takes over a label, so that a training follows when they stop."""
+IDLE = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class Work:
+    project_id: UUID
+    subject_id: UUID
+
+
+@dataclass(frozen=True)
+class FixationsToEmbed(Work):
+    recording: RecordingKeys
+    positions: range
+
+
+@dataclass(frozen=True)
+class Training(Work):
+    full_fit: bool
+
+
+@dataclass(frozen=True)
+class Prediction(Work):
+    recording: RecordingKeys
+    embedded_count: int
+    model_version: int
+    weights: str
+    people_are_labelling: bool
+
+
+def _not_held(kind: str, subject: str) -> str:
+    return f"NOT EXISTS (SELECT FROM jobs WHERE subject_id = {subject} AND kind = '{kind}' AND due_at >= now())"
+
+
+async def embeddings(db: Db) -> list[Work]:
+    """Example images first, then the recordings that are open, then those with labels to learn from."""
+    images = await db.fetch(
+        f"""
+        SELECT DISTINCT ON (project_id) project_id, id FROM example_images e
+        WHERE NOT embedded AND {_not_held("embed", "e.id")} ORDER BY project_id, created_at
+        """
+    )
+    recordings = await db.fetch(
+        f"""
+        SELECT DISTINCT ON (project_id) project_id, id, revision, embedded_count, extracted_count FROM recordings r
+        WHERE embedded_count < extracted_count AND {_not_held("embed", "r.id")}
+        ORDER BY project_id, open_until > now() DESC,
+            EXISTS (SELECT FROM labels WHERE recording_id = r.id AND position >= r.embedded_count) DESC, created_at
+        """
+    )
+    return [Work(*row) for row in images] + [
+        FixationsToEmbed(project, id_, RecordingKeys(project, id_, revision), range(done, min(done + CHUNK_SIZE, cut)))
+        for project, id_, revision, done, cut in recordings
+    ]
+
+
+async def trainings(db: Db) -> list[Training]:
+    """A quick update follows enough new labels or a pause. A full fit follows idleness, or somebody waiting for it."""
+    rows = await db.fetch(
+        f"""
+        SELECT p.id, fit.wanted FROM projects p JOIN annotation_models m ON m.project_id = p.id,
+        LATERAL (
+            SELECT p.examples_changed_at < now() - $2::interval OR (
+                p.full_fit_wanted_until > now()
+                AND NOT EXISTS (SELECT FROM example_images WHERE project_id = p.id AND NOT embedded)
+                AND NOT EXISTS (
+                    SELECT FROM recordings r WHERE project_id = p.id AND embedded_count < fixation_count
+                    AND EXISTS (SELECT FROM training_labels WHERE recording_id = r.id AND position >= r.embedded_count)
+                )
+            ) AS wanted
+        ) fit
+        WHERE {_not_held("train", "p.id")} AND CASE
+            WHEN p.examples_revision > m.examples_revision THEN
+                p.last_event - m.last_event >= p.retrain_every OR p.examples_changed_at < now() - $1::interval
+                OR fit.wanted
+            ELSE NOT m.full_fit AND fit.wanted
+        END
+        """,
+        PAUSE,
+        IDLE,
+    )
+    return [Training(project_id, project_id, full_fit) for project_id, full_fit in rows]
+
+
+async def predictions(db: Db, *, on_screen: bool) -> list[Prediction]:
+    """Stalest first. A recording on screen gets suggestions for as much of it as is embedded."""
+    rows = await db.fetch(
+        f"""
+        SELECT DISTINCT ON (r.project_id) r.project_id, r.id, r.revision, r.embedded_count, m.current_version,
+            m.weights, p.examples_changed_at > now() - $2::interval AND p.full_fit_wanted_until < now()
+        FROM stale_recordings r JOIN annotation_models m USING (project_id) JOIN projects p ON p.id = r.project_id
+        WHERE (r.open_until > now()) = $1 AND {_not_held("predict", "r.id")}
+          AND r.embedded_count >= CASE WHEN $1 THEN 1 ELSE r.fixation_count END
+        ORDER BY r.project_id, r.suggested_at NULLS FIRST
+        """,
+        on_screen,
+        PAUSE,
+    )
+    return [
+        Prediction(project, id_, RecordingKeys(project, id_, revision), *rest) for project, id_, revision, *rest in rows
+    ]

@@ -1,0 +1,40 @@
+"""Uploaded example images of an AOI."""
+
+from uuid import UUID
+
+from gazenote.errors import BadInput
+from gazenote.keys import ExampleKeys
+from gazenote.schemas import Aoi
+from gazenote_api.errors import Conflict, NotFound
+from gazenote_api.store import discards, projects
+from gazenote_api.store.database import Db
+
+MAX_PER_AOI = 1000
+
+
+def check_room(aoi: Aoi) -> None:
+    if aoi.removed or aoi.kind == "uncodable":
+        raise Conflict(f"The model does not learn “{aoi.name}”, so it takes no example images.")
+    if len(aoi.example_ids) >= MAX_PER_AOI:
+        raise BadInput(f"An AOI can have at most {MAX_PER_AOI:,} example images.")
+
+
+async def add(db: Db, project_id: UUID, aoi_id: int, example_id: UUID) -> None:
+    query = "INSERT INTO example_images (id, project_id, aoi_id) VALUES ($1, $2, $3)"
+    await db.execute(query, example_id, project_id, aoi_id)
+    await projects.note_new_examples(db, project_id)
+
+
+async def require(db: Db, project_id: UUID, example_id: UUID) -> None:
+    if not await db.fetchval(
+        "SELECT true FROM example_images WHERE project_id = $1 AND id = $2", project_id, example_id
+    ):
+        raise NotFound("example image")
+
+
+async def delete(db: Db, project_id: UUID, example_id: UUID) -> None:
+    await require(db, project_id, example_id)
+    await db.execute("DELETE FROM example_images WHERE id = $1", example_id)
+    await db.execute("DELETE FROM jobs WHERE subject_id = $1", example_id)
+    await discards.add(db, prefixes=[ExampleKeys(project_id, example_id).prefix])
+    await projects.note_new_examples(db, project_id)

@@ -1,0 +1,124 @@
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from asyncpg import Record
+
+from gazenote.extraction import FixationTable
+from gazenote.keys import RecordingKeys
+from gazenote.schemas import Fixations, NextFixation
+from gazenote_api.store.database import Db
+
+_OF_RECORDING = "FROM fixations WHERE recording_id = $1 AND revision = $2"
+
+
+async def add(db: Db, recording: RecordingKeys, table: FixationTable) -> None:
+    await db.execute(
+        """
+        INSERT INTO fixations (recording_id, revision, position, vendor_id, vendor_start, vendor_end, start_ms, end_ms,
+            x_px, y_px, frame)
+        SELECT $1, $2, * FROM unnest($3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[],
+            $9::float8[], $10::float8[], $11::int[])
+        """,
+        recording.recording_id,
+        recording.revision,
+        range(len(table.vendor_ids)),
+        table.vendor_ids,
+        table.vendor_starts,
+        table.vendor_ends,
+        table.start_ms,
+        table.end_ms,
+        table.x_px,
+        table.y_px,
+        table.frames,
+    )
+
+
+async def _columns(db: Db, recording: RecordingKeys, **columns: str) -> Record:
+    """One array for each column, which is much quicker to fetch than rows."""
+    arrays = ", ".join(
+        f"coalesce(array_agg({sql} ORDER BY position), '{{}}') AS {name}" for name, sql in columns.items()
+    )
+    (row,) = await db.fetch(f"SELECT {arrays} {_OF_RECORDING}", recording.recording_id, recording.revision)
+    return row
+
+
+async def of_recording(db: Db, recording: RecordingKeys) -> Fixations:
+    same_name = {name: name for name in ("start_ms", "end_ms", "x_px", "y_px")}
+    return Fixations(**await _columns(db, recording, ids="id", vendor_ids="vendor_id", frames="frame", **same_name))
+
+
+async def times_ms(db: Db, recording: RecordingKeys) -> tuple[list[float], list[float]]:
+    starts, ends = await _columns(db, recording, starts="start_ms", ends="end_ms")
+    return starts, ends
+
+
+async def ids_by_vendor_id(db: Db, recording: RecordingKeys) -> dict[str, int]:
+    return dict(zip(*await _columns(db, recording, vendor_ids="vendor_id", ids="id"), strict=True))
+
+
+async def relative_gaze(db: Db, recording: RecordingKeys, positions: range) -> list[Record]:
+    """`x` and `y` as shares of the frame."""
+    return await db.fetch(
+        """
+        SELECT x_px / width_px AS x, y_px / height_px AS y FROM fixations f JOIN recordings r ON r.id = f.recording_id
+        WHERE r.id = $1 AND f.revision = $2 AND position >= $3 AND position < $4 ORDER BY position
+        """,
+        recording.recording_id,
+        recording.revision,
+        positions.start,
+        positions.stop,
+    )
+
+
+async def recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int]) -> dict[int, UUID]:
+    """The recording of each of these fixations that is the project's and can be labelled."""
+    rows = await db.fetch(
+        """
+        SELECT f.id, f.recording_id FROM unnest($2::bigint[]) wanted(id) JOIN fixations f USING (id)
+        JOIN recordings r ON r.id = f.recording_id AND r.revision = f.revision
+        WHERE r.project_id = $1 AND r.state = 'ready'
+        """,
+        project_id,
+        list(fixation_ids),
+    )
+    return {row["id"]: row["recording_id"] for row in rows}
+
+
+async def positions_not_to_ask(db: Db, recording_id: UUID) -> list[int]:
+    """Those with a label, and those with no picture to show."""
+    positions: list[int] = await db.fetchval(
+        """
+        SELECT ARRAY(SELECT position FROM live_labels WHERE recording_id = $1)
+            || ARRAY(SELECT position FROM current_fixations WHERE recording_id = $1 AND frame IS NULL)
+        """,
+        recording_id,
+    )
+    return positions
+
+
+async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[NextFixation]:
+    rows = await db.fetch(
+        """
+        SELECT r.id AS recording_id, r.name AS recording, f.id AS fixation_id, f.vendor_id, f.position
+        FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY wanted(recording_id, position, rank)
+        JOIN recordings r ON r.id = wanted.recording_id
+        JOIN fixations f ON (f.recording_id, f.revision, f.position) = (r.id, r.revision, wanted.position)
+        ORDER BY rank
+        """,
+        recording_ids,
+        positions,
+    )
+    return [NextFixation(**row) for row in rows]
+
+
+async def with_labels(db: Db, recording: RecordingKeys) -> list[Record]:
+    return await db.fetch(
+        """
+        SELECT f.*, l.aoi_id, l.source, flags.note FROM fixations f
+        LEFT JOIN live_labels l ON l.fixation_id = f.id AND l.recording_id = $1
+        LEFT JOIN flags ON flags.fixation_id = f.id
+        WHERE f.recording_id = $1 AND f.revision = $2 ORDER BY f.position
+        """,
+        recording.recording_id,
+        recording.revision,
+    )

@@ -1,0 +1,81 @@
+from uuid import UUID
+
+from gazenote.schemas import Project, ProjectChange
+from gazenote_api.errors import NotFound
+from gazenote_api.store.database import Db
+
+_SELECT = """
+    SELECT p.*, r.*, (SELECT count(*) FROM live_labels l WHERE l.project_id = p.id) AS labelled_count
+    FROM projects p, LATERAL (
+        SELECT count(*) AS recording_count, coalesce(sum(fixation_count), 0) AS fixation_count
+        FROM recordings WHERE project_id = p.id AND state <> 'failed'
+    ) r
+"""
+
+
+async def create(db: Db, user_id: UUID, name: str) -> UUID:
+    project_id: UUID = await db.fetchval(
+        "INSERT INTO projects (team_id, name) SELECT team_id, $2 FROM memberships WHERE user_id = $1 LIMIT 1"
+        " RETURNING id",
+        user_id,
+        name,
+    )
+    return project_id
+
+
+async def of_user(db: Db, user_id: UUID) -> list[Project]:
+    query = f"{_SELECT} WHERE team_id IN (SELECT team_id FROM memberships WHERE user_id = $1) ORDER BY created_at DESC"
+    return [Project(**row) for row in await db.fetch(query, user_id)]
+
+
+async def get(db: Db, project_id: UUID) -> Project:
+    row = await db.fetchrow(f"{_SELECT} WHERE p.id = $1", project_id)
+    if row is None:
+        raise NotFound("project")
+    return Project(**row)
+
+
+async def update(db: Db, project_id: UUID, change: ProjectChange) -> None:
+    await db.execute(
+        """
+        UPDATE projects SET name = coalesce($2, name), assisted = coalesce($3, assisted),
+            retrain_every = coalesce($4, retrain_every)
+        WHERE id = $1
+        """,
+        project_id,
+        change.name,
+        change.assisted,
+        change.retrain_every,
+    )
+
+
+async def lock(db: Db, project_id: UUID) -> None:
+    await db.execute("SELECT FROM projects WHERE id = $1 FOR NO KEY UPDATE", project_id)
+
+
+async def last_event(db: Db, project_id: UUID) -> int:
+    return int(await db.fetchval("SELECT last_event FROM projects WHERE id = $1", project_id))
+
+
+async def note_new_examples(db: Db, project_id: UUID, event_count: int = 0) -> int:
+    """Makes a training due, and takes numbers for that many label events. Returns the number before the first."""
+    before: int = await db.fetchval(
+        """
+        UPDATE projects SET examples_revision = examples_revision + 1, examples_changed_at = clock_timestamp(),
+            last_event = last_event + $2
+        WHERE id = $1 RETURNING last_event - $2
+        """,
+        project_id,
+        event_count,
+    )
+    return before
+
+
+async def want_full_fit(db: Db, project_id: UUID) -> int:
+    """Asks for full fits for the next few seconds. Returns the revision of the examples."""
+    revision: int = await db.fetchval(
+        "UPDATE projects SET full_fit_wanted_until = clock_timestamp() + interval '5 seconds' WHERE id = $1"
+        " RETURNING examples_revision",
+        project_id,
+    )
+    return revision

@@ -1,0 +1,1 @@
+"""The HTTP routes. They stay thin: rules are in the package above, and SQL in `store`."""

@@ -1,0 +1,82 @@
+import asyncio
+from uuid import UUID, uuid4
+
+from starlette.responses import Response
+
+from gazenote.keys import ExampleKeys
+from gazenote.schemas import Aoi, AoiChange, Example, FileQuery, NewAoi, Notice
+from gazenote_api import example_images
+from gazenote_api.store import aois, examples
+from gazenote_api.web.media import jpeg_response
+from gazenote_api.web.routing import PROJECT, Call, Routes
+
+routes = Routes()
+
+_AOI = PROJECT + "/aois/{aoi_id:int}"
+_EXAMPLE = PROJECT + "/examples/{example_id:uuid}"
+_CHANGED = Notice(topic="aois")
+# Labels and suggestions go and come with their AOI.
+_CAME_OR_WENT = _CHANGED, Notice(topic="everything")
+
+
+@routes.on("GET", PROJECT + "/aois")
+async def list_aois(call: Call, project_id: UUID) -> list[Aoi]:
+    """The project's AOIs, including the built-in and the removed ones."""
+    return await aois.of_project(call.db, project_id)
+
+
+@routes.on("POST", PROJECT + "/aois", status=201)
+async def create_aoi(call: Call, project_id: UUID, body: NewAoi) -> Aoi:
+    """Add an AOI."""
+    async with call.backend.change(project_id, _CHANGED) as db:
+        return await aois.get(db, project_id, await aois.create(db, project_id, body))
+
+
+@routes.on("PATCH", _AOI)
+async def change_aoi(call: Call, project_id: UUID, aoi_id: int, body: AoiChange) -> Aoi:
+    """Rename an AOI, or change its colour, key or definition."""
+    async with call.backend.change(project_id, _CHANGED) as db:
+        await aois.update(db, project_id, aoi_id, body)
+        return await aois.get(db, project_id, aoi_id)
+
+
+@routes.on("DELETE", _AOI)
+async def remove_aoi(call: Call, project_id: UUID, aoi_id: int) -> None:
+    """Remove an AOI. Its history is kept, and it can be restored."""
+    async with call.backend.change(project_id, *_CAME_OR_WENT) as db:
+        await aois.remove(db, project_id, aoi_id)
+
+
+@routes.on("POST", _AOI + "/restore")
+async def restore_aoi(call: Call, project_id: UUID, aoi_id: int) -> Aoi:
+    """Bring back a removed AOI, with those of its labels that were not replaced."""
+    async with call.backend.change(project_id, *_CAME_OR_WENT) as db:
+        await aois.restore(db, project_id, aoi_id)
+        return await aois.get(db, project_id, aoi_id)
+
+
+@routes.on("POST", _AOI + "/examples", status=201, takes="image/*", max_bytes=example_images.MAX_BYTES)
+async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuery) -> Example:
+    """Add a picture that has the AOI at its centre."""
+    examples.check_room(await aois.get(call.db, project_id, aoi_id))
+    crop = await asyncio.to_thread(example_images.as_crop, await call.request.body(), query.filename)
+    example = Example(id=uuid4())
+    await call.backend.blobs.put_async(ExampleKeys(project_id, example.id).image, crop)
+    async with call.backend.change(project_id, _CHANGED) as db:
+        await examples.add(db, project_id, aoi_id, example.id)
+    return example
+
+
+@routes.on("GET", _EXAMPLE, gives="image/jpeg")
+async def get_example(call: Call, project_id: UUID, example_id: UUID) -> Response:
+    """An example image as the model sees it."""
+    await examples.require(call.db, project_id, example_id)
+    blob = await call.backend.blobs.get_async(ExampleKeys(project_id, example_id).image)
+    return jpeg_response(bytes(await blob.bytes_async()))
+
+
+@routes.on("DELETE", _EXAMPLE)
+async def delete_example(call: Call, project_id: UUID, example_id: UUID) -> None:
+    """Delete an example image."""
+    async with call.backend.change(project_id, _CHANGED) as db:
+        await examples.delete(db, project_id, example_id)

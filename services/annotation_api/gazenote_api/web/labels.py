@@ -1,0 +1,66 @@
+import asyncio
+from urllib.parse import quote
+from uuid import UUID
+
+from starlette.responses import Response, StreamingResponse
+
+from gazenote.schemas import (
+    FileQuery,
+    Flag,
+    LabelEvent,
+    LabelImport,
+    Labels,
+    LabelsQuery,
+    Notice,
+    WriteResults,
+    Writes,
+)
+from gazenote_api import export, label_import, writes
+from gazenote_api.store import flags, labels, projects, recordings
+from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
+
+routes = Routes()
+
+
+@routes.on("POST", PROJECT + "/writes")
+async def store_writes(call: Call, project_id: UUID, body: Writes) -> WriteResults:
+    """Label, undo and flag. The answer comes once they are on disk."""
+    async with call.backend.change(project_id) as db:
+        return await writes.store(db, project_id, call.user.id, body.writes)
+
+
+@routes.on("GET", RECORDING + "/labels")
+async def get_labels(call: Call, project_id: UUID, recording_id: UUID, query: LabelsQuery) -> Labels:
+    """A recording's current labels."""
+    await recordings.keys(call.db, project_id, recording_id)
+    return await labels.changed_after(call.db, project_id, recording_id, query.after)
+
+
+@routes.on("GET", RECORDING + "/flags")
+async def get_flags(call: Call, project_id: UUID, recording_id: UUID) -> list[Flag]:
+    """A recording's flagged fixations."""
+    await recordings.keys(call.db, project_id, recording_id)
+    return await flags.of_recording(call.db, project_id, recording_id)
+
+
+@routes.on("GET", RECORDING + "/history/{position:int}")
+async def get_history(call: Call, project_id: UUID, recording_id: UUID, position: int) -> list[LabelEvent]:
+    """Every label that a fixation has had, oldest first."""
+    await recordings.keys(call.db, project_id, recording_id)
+    return await labels.history(call.db, project_id, recording_id, position)
+
+
+@routes.on("POST", PROJECT + "/label-imports", takes="text/csv", max_bytes=label_import.MAX_BYTES)
+async def import_labels(call: Call, project_id: UUID, query: FileQuery) -> LabelImport:
+    """Store labels from a table with the columns recording, fixation_id and aoi. Missing AOIs are created."""
+    table = await asyncio.to_thread(label_import.read, await call.request.body(), query.filename)
+    async with call.backend.change(project_id, Notice(topic="everything")) as db:
+        return await label_import.store(db, project_id, call.user.id, table)
+
+
+@routes.on("GET", PROJECT + "/exports/fixations.csv", gives="text/csv")
+async def export_fixations(call: Call, project_id: UUID) -> Response:
+    """One row for each fixation, with its label and its suggestion."""
+    filename = quote(f"{(await projects.get(call.db, project_id)).name} fixations.csv", safe="")
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{filename}"}
+    return StreamingResponse(export.fixations_csv(call.db, project_id), media_type="text/csv", headers=headers)

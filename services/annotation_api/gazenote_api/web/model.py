@@ -1,0 +1,40 @@
+from uuid import UUID
+
+from gazenote.schemas import FitProgress, FitRequest, ModelStatus, NextFixation, NextQuery, Notice, Suggestions
+from gazenote_api import model_status, teaching
+from gazenote_api.store import jobs, models, projects, recordings, suggestions
+from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
+
+routes = Routes()
+
+
+@routes.on("GET", PROJECT + "/model")
+async def get_model(call: Call, project_id: UUID) -> ModelStatus:
+    """What the model is doing."""
+    return model_status.describe(await models.progress(call.db, project_id), call.server.health.missing)
+
+
+@routes.on("POST", PROJECT + "/model/fit")
+async def fit_model(call: Call, project_id: UUID, body: FitRequest) -> FitProgress:
+    """Ask for a full fit, and try failed work again. To wait for it, repeat with the answer's mark until done."""
+    if body.mark is None:
+        async with call.backend.change(project_id, Notice(topic="model")) as db:
+            await jobs.forget_failures(db, project_id)
+            mark = await projects.want_full_fit(db, project_id)
+    else:
+        await projects.want_full_fit(call.db, project_id)
+        mark = body.mark
+    done = await models.is_fully_fitted(call.db, project_id, mark)
+    return FitProgress(mark=mark, done=done, model=await get_model(call, project_id))
+
+
+@routes.on("GET", RECORDING + "/suggestions")
+async def get_suggestions(call: Call, project_id: UUID, recording_id: UUID) -> Suggestions:
+    """The model's AOI for each fixation of a recording."""
+    return await suggestions.of_recording(call.db, await recordings.keys(call.db, project_id, recording_id))
+
+
+@routes.on("GET", PROJECT + "/next")
+async def get_next(call: Call, project_id: UUID, query: NextQuery) -> list[NextFixation]:
+    """The unlabelled fixations that the model is most torn about."""
+    return await teaching.next_fixations(call.db, project_id, query.count)

@@ -1,0 +1,137 @@
+"""Declares API routes. Each one is authenticated, scoped to its project, validated and documented from its types.
+
+A handler takes a `Call`, its path's parameters, and optionally a `body` and a `query` model. It returns a model,
+None, or a ready `Response`.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, get_type_hints
+from uuid import UUID
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from gazenote.errors import BadInput
+from gazenote.schemas import User
+from gazenote_api.backend import Backend
+from gazenote_api.errors import NotFound
+from gazenote_api.health import Health
+from gazenote_api.notices import Notices
+from gazenote_api.store import accounts
+from gazenote_api.store.database import Pool
+from gazenote_api.web import auth
+
+PREFIX = "/api/v1"
+PROJECT = "/projects/{project_id:uuid}"
+RECORDING = PROJECT + "/recordings/{recording_id:uuid}"
+
+_MAX_JSON_BYTES = 32 * 2**20
+_MAX_PATH_NUMBER = 2**31 - 1
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+
+@dataclass(frozen=True)
+class Server:
+    backend: Backend
+    notices: Notices
+    health: Health
+
+
+@dataclass(frozen=True)
+class PublicCall:
+    request: Request
+    server: Server
+
+    @property
+    def backend(self) -> Backend:
+        return self.server.backend
+
+    @property
+    def db(self) -> Pool:
+        return self.server.backend.pool
+
+
+@dataclass(frozen=True)
+class Call(PublicCall):
+    """By a signed-in user who may open the path's project."""
+
+    user: User
+
+
+@dataclass
+class Endpoint:
+    method: str
+    path: str
+    handler: Callable[..., Awaitable[Any]]
+    status: int = 200
+    takes: str | None = None  # the media type of a body that is not JSON
+    gives: str | None = None  # and of such a response
+    schema: Any = None  # what a handler that makes its own response puts in it
+    max_bytes: int = _MAX_JSON_BYTES
+    types: dict[str, Any] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.types = get_type_hints(self.handler)
+        if self.types["return"] is type(None):
+            self.status = 204
+        elif self.types["return"] is not Response:
+            self.schema = self.types["return"]
+        self._result = TypeAdapter(self.schema)
+
+    @property
+    def public(self) -> bool:
+        return self.types["call"] is PublicCall
+
+    def route(self) -> Route:
+        return Route(self.path, self._respond, methods=[self.method], max_body_size=self.max_bytes)
+
+    async def _respond(self, request: Request) -> Response:
+        call = await self._admit(request)
+        arguments = dict(request.path_params)
+        if any(isinstance(value, int) and value > _MAX_PATH_NUMBER for value in arguments.values()):
+            raise NotFound("item")
+        try:
+            if "query" in self.types:
+                arguments["query"] = self.types["query"].model_validate(dict(request.query_params))
+            if "body" in self.types:
+                arguments["body"] = self.types["body"].model_validate_json(await request.body())
+        except ValidationError as error:
+            raise BadInput(_explain(error)) from error
+        result = await self.handler(call, **arguments)
+        if isinstance(result, Response):
+            return result
+        if result is None:
+            return Response(status_code=self.status)
+        return Response(self._result.dump_json(result), self.status, media_type="application/json")
+
+    async def _admit(self, request: Request) -> PublicCall:
+        server: Server = request.state.server
+        if self.public:
+            return PublicCall(request, server)
+        user = await auth.signed_in_user(request, server.backend)
+        project_id: UUID | None = request.path_params.get("project_id")
+        if project_id and not await accounts.may_open(server.backend.pool, user.id, project_id):
+            raise NotFound("project")
+        return Call(request, server, user)
+
+
+class Routes(list[Endpoint]):
+    def on(self, method: str, path: str, **options: Any) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            self.append(Endpoint(method, path, handler, **options))
+            return handler
+
+        return register
+
+
+def json_response(model: BaseModel, status: int = 200) -> Response:
+    return Response(model.model_dump_json(), status, media_type="application/json")
+
+
+def _explain(error: ValidationError) -> str:
+    causes = [f"{'.'.join(map(str, e['loc'])) or 'The request'}: {e['msg']}" for e in error.errors()[:3]]
+    return "; ".join(causes).replace("Value error, ", "") + "."

@@ -1,0 +1,1 @@
+"""Does the work that follows from uploads and labels. Any number of workers can run."""

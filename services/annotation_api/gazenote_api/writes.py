@@ -1,0 +1,70 @@
+"""The rules for what annotators write: labels, undo and flags."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from gazenote.schemas import FlagWrite, LabelWrite, Notice, UndoWrite, Write, WriteResult, WriteResults
+from gazenote_api.store import aois, fixations, flags, labels, outbox, projects
+from gazenote_api.store.database import Db
+from gazenote_api.store.labels import Action, NewLabel
+
+
+class _Refusal(Exception):
+    """Raised before anything of a write is stored."""
+
+
+async def store(db: Db, project_id: UUID, user_id: UUID, writes: list[Write]) -> WriteResults:
+    results = []
+    notices = set()
+    for write in writes:
+        refusal = None
+        action = Action(project_id, write.key, user_id)
+        if not await labels.is_stored(db, action):
+            try:
+                notices |= await _store_one(db, action, write)
+            except _Refusal as error:
+                refusal = str(error)
+        results.append(WriteResult(key=write.key, refusal=refusal))
+    await outbox.add_notices(db, project_id, notices)
+    return WriteResults(last_event=await projects.last_event(db, project_id), results=results)
+
+
+async def _store_one(db: Db, action: Action, write: Write) -> set[Notice]:
+    match write:
+        case LabelWrite():
+            new = [NewLabel(change.fixation_id, change.aoi_id, write.source) for change in write.changes]
+            await _check_aois(db, action.project_id, {label.aoi_id for label in new if label.aoi_id})
+            return await _append(db, action._replace(decision_ms=write.decision_ms, assisted=write.assisted), new)
+        case UndoWrite():
+            undo = action._replace(undoes=write.undoes)
+            earlier = await labels.before_undone(db, undo)
+            if not earlier:
+                raise _Refusal("There is nothing to take back: the labels were not stored, or have changed since.")
+            return await _append(db, undo, earlier)
+        case FlagWrite():
+            (recording_id,) = await _recordings_of(db, action.project_id, [write.fixation_id])
+            await labels.add_action(db, action)
+            await flags.put(db, write.fixation_id, action.user_id, write.note)
+            return {Notice(topic="flags", recording_id=recording_id)}
+
+
+async def _append(db: Db, action: Action, new: list[NewLabel]) -> set[Notice]:
+    recording_ids = await _recordings_of(db, action.project_id, [label.fixation_id for label in new])
+    await labels.append(db, action, new)
+    return {Notice(topic="labels", recording_id=recording_id) for recording_id in recording_ids}
+
+
+async def _recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int]) -> set[UUID]:
+    if len(set(fixation_ids)) < len(fixation_ids):
+        raise _Refusal("A write can name each fixation only once.")
+    found = await fixations.recordings_of(db, project_id, fixation_ids)
+    for fixation_id in fixation_ids:
+        if fixation_id not in found:
+            raise _Refusal(f"Fixation {fixation_id} is in none of this project's ready recordings.")
+    return set(found.values())
+
+
+async def _check_aois(db: Db, project_id: UUID, aoi_ids: set[int]) -> None:
+    for aoi_id in aoi_ids - (await aois.names(db, project_id)).keys():
+        name = (await aois.names(db, project_id, removed=True)).get(aoi_id)
+        raise _Refusal(f"The AOI “{name}” was removed." if name else f"This project has no AOI {aoi_id}.")
