@@ -1,0 +1,3 @@
+from gazenote.cli import main
+
+main()

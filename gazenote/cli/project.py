@@ -1,0 +1,106 @@
+"""The commands that work on a project through the API."""
+
+import csv
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gazenote.cli.progress import progress_line
+from gazenote.errors import BadInput
+from gazenote.spreadsheets import escape
+
+if TYPE_CHECKING:
+    from gazenote.client import ImportResult, Project
+
+ProjectName = Annotated[str, typer.Argument(help="The project's name.")]
+Wait = Annotated[
+    bool, typer.Option("--wait", help="First wait until the suggestions come from a full fit on all labels.")
+]
+
+
+class ExportTable(StrEnum):
+    FIXATIONS = "fixations"
+
+
+@contextmanager
+def _open(name: str, *, create: bool = False, wait: bool = False) -> Iterator["Project"]:
+    from gazenote.client import Client
+
+    with Client() as client:
+        project = client.project(name, create=create)
+        if wait:
+            with progress_line() as report:
+                model = project.wait(report)
+            if model.version is None:
+                typer.echo("There are no suggestions yet: the model needs labels for two AOIs.", err=True)
+        yield project
+
+
+def import_recordings(
+    project: ProjectName,
+    paths: Annotated[list[Path], typer.Argument(exists=True, help="Recordings, or folders that hold them.")],
+) -> None:
+    """Upload recordings and wait until they are ready. Creates the project."""
+    with _open(project, create=True) as opened, progress_line() as report:
+        results = opened.import_recordings(*paths, report=report)
+    for result in results:
+        _print_result(result)
+    if any(result.error for result in results):
+        raise typer.Exit(1)
+
+
+def _print_result(result: "ImportResult") -> None:
+    if result.error or result.recording is None:
+        typer.echo(f"{result.name}: failed. {result.error}", err=True)
+    elif result.duplicate:
+        typer.echo(f"{result.name}: imported before, and left as it is")
+    else:
+        typer.echo(f"{result.name}: ready, {result.recording.fixation_count:,} fixations")
+        for warning in result.recording.warnings:
+            typer.echo(f"{result.name}: {warning}", err=True)
+
+
+def import_labels(
+    project: ProjectName,
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Columns: recording, fixation_id, aoi.")],
+) -> None:
+    """Store labels from a CSV file. Creates missing AOIs."""
+    with _open(project) as opened:
+        result = opened.import_labels(file)
+    typer.echo(f"Labels stored: {result.stored_count:,}. Already there: {result.unchanged_count:,}.")
+    if result.created_aois:
+        typer.echo(f"New AOIs: {', '.join(result.created_aois)}")
+
+
+def next_fixations(
+    project: ProjectName,
+    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many.")] = 20,
+    wait: Wait = False,
+) -> None:
+    """Print the fixations most worth labelling now, as CSV."""
+    with _open(project, wait=wait) as opened:
+        rows = [(escape(fixation.recording), escape(fixation.vendor_id)) for fixation in opened.next(count)]
+    csv.writer(sys.stdout, lineterminator="\n").writerows([("recording", "fixation_id"), *rows])
+
+
+def export(
+    project: ProjectName,
+    table: Annotated[ExportTable, typer.Option()] = ExportTable.FIXATIONS,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", dir_okay=False, help="A CSV file. [default: standard output]")
+    ] = None,
+    wait: Wait = False,
+) -> None:
+    """Write one row for each fixation, with its label and its suggestion."""
+    if output and output.suffix.lower() not in ("", ".csv", ".txt"):
+        raise BadInput(f"The {table} table is written as CSV, so give a name that ends in .csv, not {output.name}.")
+    with _open(project, wait=wait) as opened:
+        if output and str(output) != "-":
+            opened.export_fixations(output)
+        else:
+            opened.write_fixations(sys.stdout.buffer)

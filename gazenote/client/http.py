@@ -1,0 +1,76 @@
+"""Requests to the annotation API, with its refusals as exceptions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import httpx
+from pydantic import TypeAdapter, ValidationError
+
+from gazenote.errors import GazenoteError
+from gazenote.schemas import Problem
+
+Answer = TypeVar("Answer")
+
+_LOOPBACK = {"127.0.0.1", "localhost", "::1"}
+_adapter: Any = cache(TypeAdapter)
+
+
+class ApiError(GazenoteError):
+    """`status` is None if there was no answer."""
+
+    def __init__(self, message: str, status: int | None) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def is_outage(self) -> bool:
+        return self.status in (None, 502, 503, 504)
+
+
+class Http:
+    def __init__(self, url: str, token: str) -> None:
+        self._url = url.rstrip("/")
+        try:
+            address = httpx.URL(f"{self._url}/api/v1")
+            if address.scheme not in ("http", "https"):
+                raise httpx.InvalidURL("it must start with http:// or https://")
+        except httpx.InvalidURL as error:
+            raise GazenoteError(f"“{url}” is not a server's URL: {error}.") from error
+        if not token.strip().isascii() or not token.strip().isprintable():
+            raise GazenoteError("The token has characters that no token has. Copy it again.")
+        self._client = httpx.Client(
+            base_url=address,
+            headers={"authorization": f"Bearer {token.strip()}"},
+            timeout=httpx.Timeout(600, connect=10),
+            # A proxy in the environment must not be handed the token for a server on this machine.
+            trust_env=address.host not in _LOOPBACK,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def call(self, answer: type[Answer], method: str, path: str, **options: Any) -> Answer:
+        adapter: TypeAdapter[Answer] = _adapter(answer)
+        return adapter.validate_json(self.send(method, path, **options))
+
+    def send(self, method: str, path: str, **options: Any) -> bytes:
+        with self.stream(method, path, **options) as response:
+            return response.read()
+
+    @contextmanager
+    def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
+        try:
+            with self._client.stream(method, path, **options) as response:
+                if not response.is_success:
+                    raise ApiError(self._explain(response), response.status_code)
+                yield response
+        except httpx.TransportError as error:
+            raise ApiError(f"No answer from gazenote at {self._url}: {error}", None) from error
+
+    def _explain(self, response: httpx.Response) -> str:
+        try:
+            return Problem.model_validate_json(response.read()).message
+        except ValidationError:  # a proxy's answer, or another program's
+            return f"{self._url} answered {response.status_code} {response.reason_phrase}."

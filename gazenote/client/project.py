@@ -1,0 +1,142 @@
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import BinaryIO
+from uuid import UUID, uuid4
+
+from gazenote import schemas
+from gazenote.client import importing
+from gazenote.client.http import Http
+from gazenote.client.waiting import Outage, Report, ignore, wait_until
+from gazenote.errors import GazenoteError
+
+FilePath = str | os.PathLike[str]
+
+
+class Project:
+    """Get one from `Client.project`."""
+
+    def __init__(self, http: Http, project: schemas.Project) -> None:
+        self.id = project.id
+        self.name = project.name
+        self.path = f"/projects/{project.id}"
+        self._http = http
+
+    def configure(self, *, assisted: bool | None = None, retrain_every: int | None = None) -> schemas.Project:
+        change = {"assisted": assisted, "retrain_every": retrain_every}
+        return self._http.call(schemas.Project, "PATCH", self.path, json=change)
+
+    def aois(self) -> list[schemas.Aoi]:
+        """Without the removed ones."""
+        return [aoi for aoi in self._http.call(list[schemas.Aoi], "GET", f"{self.path}/aois") if not aoi.removed]
+
+    def aoi(self, name: str) -> schemas.Aoi:
+        for aoi in self.aois():
+            if aoi.name.lower() == name.lower():
+                return aoi
+        raise GazenoteError(f"The project has no AOI called “{name}”.")
+
+    def add_aoi(
+        self, name: str, *, colour: str | None = None, key: str | None = None, definition: str = ""
+    ) -> schemas.Aoi:
+        new = {"name": name, "colour": colour, "key": key, "definition": definition}
+        return self._http.call(schemas.Aoi, "POST", f"{self.path}/aois", json=new)
+
+    def rename_aoi(self, name: str, new_name: str) -> schemas.Aoi:
+        return self._http.call(schemas.Aoi, "PATCH", f"{self.path}/aois/{self.aoi(name).id}", json={"name": new_name})
+
+    def remove_aoi(self, name: str) -> None:
+        self._http.send("DELETE", f"{self.path}/aois/{self.aoi(name).id}")
+
+    def add_example(self, aoi: str, image: FilePath) -> schemas.Example:
+        path, file = f"{self.path}/aois/{self.aoi(aoi).id}/examples", Path(image)
+        return self._http.call(schemas.Example, "POST", path, params={"filename": file.name}, content=file.read_bytes())
+
+    def import_recordings(self, *paths: FilePath, report: Report = ignore) -> list[importing.ImportResult]:
+        """Waits until each recording under the paths is ready or has failed. A failure has an `error`."""
+        found, failures = importing.find(paths)
+        return failures + importing.Importer(self._http, self.path, report).run(found)
+
+    def recordings(self) -> list[schemas.Recording]:
+        return self._http.call(list[schemas.Recording], "GET", f"{self.path}/recordings")
+
+    def recording(self, name: str) -> schemas.Recording:
+        for recording in sorted(self.recordings(), key=lambda recording: recording.state == "failed"):
+            if recording.name.lower() == name.lower():
+                return recording
+        raise GazenoteError(f"The project has no recording called “{name}”.")
+
+    def fixations(self, recording: str) -> schemas.Fixations:
+        path = f"{self.path}/recordings/{self.recording(recording).id}/fixations"
+        return self._http.call(schemas.Fixations, "GET", path)
+
+    def label(self, labels: Mapping[int, str | None]) -> UUID:
+        """Gives fixations (by gazenote's ids) an AOI (by name), or None to clear. Returns the key for `undo`."""
+        aoi_ids = {name: self.aoi(name).id if name else None for name in set(labels.values())}
+        changes = [{"fixation_id": fixation_id, "aoi_id": aoi_ids[name]} for fixation_id, name in labels.items()]
+        return self._write({"kind": "label", "changes": changes})
+
+    def undo(self, key: UUID) -> UUID:
+        """Undoing the returned key is a redo."""
+        return self._write({"kind": "undo", "undoes": str(key)})
+
+    def import_labels(self, table: FilePath) -> schemas.LabelImport:
+        """From a CSV file with the columns recording, fixation_id and aoi."""
+        path, file = f"{self.path}/label-imports", Path(table)
+        return self._http.call(
+            schemas.LabelImport, "POST", path, params={"filename": file.name}, content=file.read_bytes()
+        )
+
+    def model(self) -> schemas.ModelStatus:
+        return self._http.call(schemas.ModelStatus, "GET", f"{self.path}/model")
+
+    def wait(self, report: Report = ignore) -> schemas.ModelStatus:
+        """Returns once all suggestions come from a full fit on every label stored by now, or raises the reason."""
+        mark = None
+
+        def is_fitted() -> bool:
+            nonlocal mark
+            progress = self._http.call(schemas.FitProgress, "POST", f"{self.path}/model/fit", json={"mark": mark})
+            mark, model = progress.mark, progress.model
+            if not progress.done and model.state in ("failed", "unavailable"):
+                raise (Outage if model.state == "unavailable" else GazenoteError)(model.message)
+            report(model.message)
+            return progress.done
+
+        wait_until(is_fitted, report)
+        return self.model()
+
+    def next(self, count: int = 20, *, wait: bool = False) -> list[schemas.NextFixation]:
+        """The unlabelled fixations that are most worth labelling now."""
+        if wait:
+            self.wait()
+        return self._http.call(list[schemas.NextFixation], "GET", f"{self.path}/next", params={"count": count})
+
+    def export_fixations(self, target: FilePath, *, wait: bool = False) -> None:
+        """Writes CSV. An existing file is replaced only by a complete new one."""
+        if wait:
+            self.wait()
+        file = Path(target)
+        if file.exists() and not file.is_file():  # such as /dev/stdout
+            with file.open("wb") as device:
+                return self.write_fixations(device)
+        draft = file.resolve().with_name(f".{uuid4().hex}.draft")
+        try:
+            with draft.open("wb") as output:
+                self.write_fixations(output)
+            draft.replace(file.resolve())
+        except OSError as error:
+            raise GazenoteError(f"Cannot write {file}: {error.strerror}.") from error
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def write_fixations(self, output: BinaryIO) -> None:
+        with self._http.stream("GET", f"{self.path}/exports/fixations.csv") as response:
+            output.writelines(response.iter_bytes())
+
+    def _write(self, write: dict[str, object]) -> UUID:
+        body = {"writes": [{**write, "key": str(uuid4())}]}
+        (result,) = self._http.call(schemas.WriteResults, "POST", f"{self.path}/writes", json=body).results
+        if result.refusal:
+            raise GazenoteError(result.refusal)
+        return result.key
