@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from uuid import UUID
 
 import nats.errors
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, RetentionPolicy, StreamConfig
 from nats.js.errors import NoStreamResponseError
 
@@ -145,52 +146,64 @@ class Bus:
 
     async def enqueue(self, subject: str, data: bytes) -> None:
         """Returns once a stream has the message."""
-        self._require_connection()
-        try:
-            await self._jetstream.publish(subject, data)
-        except NoStreamResponseError:
-            await self._create_streams()
-            await self._jetstream.publish(subject, data)
+        with self._call():
+            try:
+                await self._jetstream.publish(subject, data)
+            except NoStreamResponseError:
+                await self._create_streams()
+                await self._jetstream.publish(subject, data)
 
     async def announce(self, subject: str, data: bytes) -> None:
         """Tells whoever listens now, if NATS is there."""
-        if self.connected:
-            with suppress(*UNAVAILABLE):
-                await self._client.publish(subject, data)
+        with suppress(*UNAVAILABLE), self._call():
+            await self._client.publish(subject, data)
 
     async def request(self, subject: str, data: bytes = b"") -> bytes:
-        self._require_connection()
-        return (await self._client.request(subject, data, timeout=_TIMEOUT_S)).data
+        with self._call():
+            return (await self._client.request(subject, data, timeout=_TIMEOUT_S)).data
 
     async def consume(self, queue: Queue) -> AsyncIterator[Msg]:
         """Yields one message at a time for ever; the caller acknowledges it. Outlasts a wipe of NATS's storage."""
         while True:
-            try:
-                self._require_connection()
-                await self._create_streams()
-                config = ConsumerConfig(ack_wait=15)
-                subscription = await self._jetstream.pull_subscribe(queue.subject, queue.name, config=config)
+            with suppress(*UNAVAILABLE):
+                with self._call():
+                    await self._create_streams()
+                    config = ConsumerConfig(ack_wait=15)
+                    subscription = await self._jetstream.pull_subscribe(queue.subject, queue.name, config=config)
                 try:
                     while True:
-                        try:
-                            yield (await subscription.fetch(1, timeout=_TIMEOUT_S))[0]
-                        except TimeoutError:
-                            await subscription.consumer_info()  # raises if the consumer is gone
+                        if message := await self._fetch(subscription):
+                            yield message
                 finally:
                     with suppress(*UNAVAILABLE):
                         await subscription.unsubscribe()
-            except UNAVAILABLE:
-                await asyncio.sleep(0.25)
+            await asyncio.sleep(0.25)
 
     async def acknowledge(self, message: Msg) -> None:
         """If this is lost the message comes again, which every consumer allows for."""
-        with suppress(*UNAVAILABLE):
+        with suppress(*UNAVAILABLE), self._call():
             await message.ack()
+
+    async def _fetch(self, subscription: JetStreamContext.PullSubscription) -> Msg | None:
+        with self._call():
+            try:
+                return (await subscription.fetch(1, timeout=_TIMEOUT_S))[0]
+            except TimeoutError:
+                await subscription.consumer_info()  # raises if the consumer is gone
+                return None
 
     async def _create_streams(self) -> None:
         for stream in _STREAMS:
             await self._jetstream.add_stream(stream)
 
-    def _require_connection(self) -> None:
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        """Fails at once without a connection, and passes on a cancellation that nats-py has swallowed."""
         if not self.connected:
             raise nats.errors.NoServersError
+        try:
+            yield
+        finally:
+            task = asyncio.current_task()
+            if task and task.cancelling():
+                raise asyncio.CancelledError
