@@ -1,9 +1,19 @@
 from uuid import uuid4
 
 import pytest
+import torch
 
 from gazenote.blobs import open_store
 from tests.model.harness import AOIS, Project, server_process, wait_until_serving
+
+
+@pytest.fixture(scope="package")
+def one_thread():
+    """As in the server's lanes. OpenMP's threads wait long for one another on a busy machine."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
 
 
 @pytest.fixture(scope="package")

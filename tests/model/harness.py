@@ -23,7 +23,7 @@ from gazenote.model.v1.model_pb2_grpc import ModelServiceStub
 SIGNING_KEY = "a key for the tests, and only for the tests"
 AOIS = ["background", "ball", "box", "fence"]
 QUICK, FULL = pb.TRAINING_KIND_QUICK_UPDATE, pb.TRAINING_KIND_FULL_FIT
-SERVING = health_pb2.HealthCheckResponse.SERVING
+SERVING, NOT_SERVING = health_pb2.HealthCheckResponse.SERVING, health_pb2.HealthCheckResponse.NOT_SERVING
 
 
 def picture(aoi, seed):

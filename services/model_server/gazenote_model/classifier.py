@@ -8,7 +8,6 @@ from torch.nn import functional
 
 from gazenote_model.frnet import Features, Head, Pools
 
-BATCH_SIZE = 256  # keeps a batch's Gram matrices in the CPU's cache
 _BACKGROUND_THRESHOLD = 0.4
 
 
@@ -28,8 +27,10 @@ class Classifier:
     @torch.no_grad()
     def probabilities(self, features: Features) -> Tensor:
         """[crop, AOI], in the order of `aois`."""
-        taught = (self.head.logits(self.head.feature_maps(features), self.pools) + self.bias).softmax(1)
-        if self.background_aoi in self.taught_aois:
-            return taught
-        # As one more score, the threshold wins just where the paper's rule says so, and tempers every confidence.
-        return functional.pad(taught, (0, 1), value=_BACKGROUND_THRESHOLD) / (1 + _BACKGROUND_THRESHOLD)
+        shares = (self.head.logits(self.head.feature_maps(features), self.pools) + self.bias).softmax(1)
+        if self.background_aoi not in self.taught_aois:
+            # As one more score, the threshold wins just where the paper's rule says so, and tempers every confidence.
+            shares = functional.pad(shares, (0, 1), value=_BACKGROUND_THRESHOLD) / (1 + _BACKGROUND_THRESHOLD)
+        # Laplace's rule of succession: a handful of examples cannot make the model sure.
+        example_count = self.pools.counts.sum()
+        return (example_count * shares + 1) / (example_count + shares.shape[1])

@@ -1,5 +1,6 @@
 """The Embed call."""
 
+import struct
 from collections.abc import Sequence
 from io import BytesIO
 from math import isfinite, nan
@@ -16,10 +17,12 @@ from gazenote.errors import BadInput
 from gazenote.keys import ExampleKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model import validation
-from gazenote_model.encoder import INPUT_PX, TOKEN_COUNT, TOKEN_DIM, Encoder
+from gazenote_model.encoder import CROP_SHAPE, INPUT_PX, Encoder
 from gazenote_model.errors import NotFound
 from gazenote_model.features import RECIPE, Block, FeatureStore, read_blob
 from gazenote_model.lanes import Lane
+
+_DAMAGED = "The stored crops are damaged. Import their recording or example image again."
 
 
 class Embedder:
@@ -46,7 +49,10 @@ class Embedder:
         )
         if await self._features.has(keys.features(RECIPE, index)):
             return 0
-        images = chunks.unpack(await self._read_crops(keys.crops(index)))
+        try:
+            images = chunks.unpack(await self._read_crops(keys.crops(index)))
+        except struct.error as error:
+            raise BadInput(_DAMAGED) from error
         gaze = list(zip(fixations.gaze_x, fixations.gaze_y, strict=True))
         gaze += [(nan, nan)] * (len(images) - len(gaze))
         validation.require(
@@ -74,7 +80,7 @@ class Embedder:
 
 def encode(encoder: Encoder, images: Sequence[bytes], gaze: Sequence[tuple[float, float]]) -> Block:
     has_crop = torch.tensor([bool(image) for image in images])
-    tokens = torch.zeros(len(images), TOKEN_COUNT, TOKEN_DIM, dtype=torch.float16)
+    tokens = torch.zeros(len(images), *CROP_SHAPE, dtype=torch.float16)
     if has_crop.any():
         tokens[has_crop] = encoder(torch.stack([_decode(image) for image in images if image]))
     return Block(tokens, torch.tensor(gaze).clamp(0, 1), has_crop)
@@ -85,6 +91,6 @@ def _decode(jpeg: bytes) -> Tensor:
     try:
         pixels = pil_to_tensor(Image.open(BytesIO(jpeg), formats=["JPEG"]).convert("RGB"))
     except OSError as error:
-        raise BadInput("A crop is not a readable JPEG. Import its recording or example image again.") from error
+        raise BadInput(_DAMAGED) from error
     resized: Tensor = resize(pixels, [INPUT_PX, INPUT_PX], InterpolationMode.BICUBIC)
     return resized

@@ -12,8 +12,12 @@ ARCHITECTURE = "vit_small_patch14_reg4_dinov2.lvd142m"
 PATCH_PX = 14
 GRID = 17  # odd, so that one token lies on the gaze
 INPUT_PX = GRID * PATCH_PX
-TOKEN_COUNT = 9
 TOKEN_DIM = 384
+MAP_TOKENS = 9
+# A crop's rows: the 3×3 tokens around the gaze, then the mean of the 9×9 around it.
+CROP_SHAPE = (MAP_TOKENS + 1, TOKEN_DIM)
+GAZE_ROW = MAP_TOKENS // 2
+SURROUNDINGS_ROW = MAP_TOKENS
 
 # A CPU is fastest while a batch's activations fit its cache.
 _CPU_BATCH_SIZE = 4
@@ -42,12 +46,16 @@ class Encoder:
 
     @torch.no_grad()
     def __call__(self, crops: Tensor) -> Tensor:
-        """uint8 RGB [n, 3, INPUT_PX, INPUT_PX] to float16 [n, TOKEN_COUNT, TOKEN_DIM], both on the CPU."""
+        """uint8 RGB [n, 3, INPUT_PX, INPUT_PX] to float16 [n, *CROP_SHAPE], both on the CPU."""
         batch_size = _CPU_BATCH_SIZE if self._device.type == "cpu" else _GPU_BATCH_SIZE
         return torch.cat([self._encode(batch) for batch in crops.split(batch_size)]).to("cpu", torch.float16)
 
     def _encode(self, crops: Tensor) -> Tensor:
         pixels = ((crops.to(self._device) - self._mean) / self._std).to(self._dtype)
         patches = self._network.forward_features(pixels)[:, self._network.num_prefix_tokens :]
-        around = slice(GRID // 2 - 1, GRID // 2 + 2)
-        return patches.unflatten(1, (GRID, GRID))[:, around, around].flatten(1, 2)
+        return torch.cat([_around_gaze(patches, 3), _around_gaze(patches, 9).mean(1, keepdim=True)], dim=1)
+
+
+def _around_gaze(patches: Tensor, side: int) -> Tensor:
+    middle = slice((GRID - side) // 2, (GRID + side) // 2)
+    return patches.view(-1, GRID, GRID, TOKEN_DIM)[:, middle, middle].flatten(1, 2)

@@ -13,7 +13,7 @@ from gazenote_model.encoder import INPUT_PX
 from gazenote_model.frnet import Features
 
 # Change it with anything that changes a crop's features.
-RECIPE = f"dinov2-s-reg4-{INPUT_PX}px-v1"
+RECIPE = f"dinov2-s-reg4-{INPUT_PX}px-v2"
 
 _CONCURRENT_READS = 16
 

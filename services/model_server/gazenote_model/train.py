@@ -12,12 +12,12 @@ from gazenote.chunks import CHUNK_SIZE
 from gazenote.keys import ExampleKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model import training, validation, versions
-from gazenote_model.encoder import TOKEN_COUNT, TOKEN_DIM
+from gazenote_model.encoder import CROP_SHAPE
 from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.frnet import Features
 from gazenote_model.lanes import Lane
 
-# Bounds a training's time and memory (7 kB each). Past it, the commonest AOIs are thinned.
+# Bounds a training's time and memory (8 kB each). Past it, the commonest AOIs are thinned.
 MAX_EXAMPLES = 20_000
 
 
@@ -112,7 +112,7 @@ class _Collector:
     def __init__(self, sources: list[_Source]) -> None:
         self.missing = dict(enumerate(sources))
         capacity = sum(len(source.slots) for source in sources)
-        self._tokens = torch.empty(capacity, TOKEN_COUNT, TOKEN_DIM, dtype=torch.float16)
+        self._tokens = torch.empty(capacity, *CROP_SHAPE, dtype=torch.float16)
         self._gaze = torch.empty(capacity, 2)
         self._aoi_indices = torch.empty(capacity, dtype=torch.int64)
         self._count = 0

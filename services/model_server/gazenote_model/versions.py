@@ -13,7 +13,7 @@ from gazenote_model.features import RECIPE, read_blob
 from gazenote_model.frnet import Head, Pools
 
 # Change it with anything that changes the meaning of a version's tensors.
-_RECIPE = f"{RECIPE}/frnet-v1"
+_RECIPE = f"{RECIPE}/frnet-v2"
 
 
 async def save(store: ObjectStore, project_id: UUID, model: str, classifier: Classifier) -> str:
