@@ -21,6 +21,7 @@ export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] })
         <h2 id="aois-title">Areas of interest</h2>
         <small>Select one to edit it or add examples</small>
       </header>
+      <QuickAdd projectId={projectId} />
       <ul className="aoi-list">
         {active.map((aoi) => (
           <li key={aoi.id}>
@@ -39,7 +40,6 @@ export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] })
           </li>
         ))}
       </ul>
-      <QuickAdd projectId={projectId} />
       <Removed projectId={projectId} aois={aois.filter((aoi) => aoi.removed)} />
       {edited && <AoiDialog projectId={projectId} aoi={edited} others={active} onClose={() => edit(null)} />}
     </section>

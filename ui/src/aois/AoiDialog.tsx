@@ -38,6 +38,7 @@ export function AoiDialog({ projectId, aoi, others = [], onClose }: Props) {
   return (
     <FormDialog
       title={aoi ? `Edit ${aoiName(aoi)}` : "Add an AOI"}
+      shape={aoi ? undefined : "aside"}
       action={aoi ? "Save" : "Add"}
       otherActions={aoi && isOwn && <Button onClick={() => removal.mutate(aoi)}>Remove</Button>}
       onSubmit={save}

@@ -13,16 +13,6 @@ export function inUse(aois: Aoi[]) {
   return aois.filter((aoi) => !aoi.removed).sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
 }
 
-/** AOIs whose name holds every typed word. An exact name comes first, then names that start with the text. */
-export function matchAois(aois: Aoi[], text: string) {
-  const typed = text.toLowerCase();
-  const nameOf = (aoi: Aoi) => aoiName(aoi).toLowerCase();
-  const rank = (aoi: Aoi) => (nameOf(aoi) === typed ? 0 : nameOf(aoi).startsWith(typed) ? 1 : 2);
-  return aois
-    .filter((aoi) => typed.split(" ").every((word) => nameOf(aoi).includes(word)))
-    .sort((a, b) => rank(a) - rank(b));
-}
-
 /** Black or white, whichever reads better on a colour. */
 export function inkOn(colour: string) {
   const linear = (at: number) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;

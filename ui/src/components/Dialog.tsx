@@ -3,10 +3,10 @@ import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { Button, ErrorText, Field, IconButton } from "./controls";
 
-type DialogProps = { title: string; wide?: boolean; onClose(): void; children: ReactNode };
+type DialogProps = { title: string; shape?: "wide" | "aside"; onClose(): void; children: ReactNode };
 
-/** Open for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: DialogProps) {
+/** Open for as long as it is rendered. The shape "aside" leaves the workspace's pictures in sight. */
+export function Dialog({ title, shape, onClose, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -20,7 +20,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={titleId}
-      data-wide={wide}
+      data-shape={shape}
       onCancel={(event) => event.target === ref.current && onClose()}
     >
       <header>

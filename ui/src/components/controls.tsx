@@ -87,3 +87,14 @@ export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title
     </div>
   );
 }
+
+/** Too long a name loses its middle, since twins such as "tablet left" and "tablet right" differ at the end. */
+export function Name({ text }: { text: string }) {
+  const [, head = text, tail] = /^(.+)([ _-].{1,7})$/u.exec(text) ?? [];
+  return (
+    <span className="name" title={text}>
+      <span className="clip">{head}</span>
+      <span>{tail}</span>
+    </span>
+  );
+}

@@ -51,8 +51,8 @@ export function ProjectPage({ projectId }: { projectId: string }) {
           <RecordingsCard project={project} recordings={recordings} />
         </div>
         <div>
-          <AoiCard projectId={projectId} aois={aois} />
           <ModelCard project={project} />
+          <AoiCard projectId={projectId} aois={aois} />
         </div>
       </div>
       {dialog === "rename" && (

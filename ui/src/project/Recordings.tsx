@@ -2,7 +2,7 @@ import { CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Project, Recording } from "../api/types";
-import { IconButton, Meter } from "../components/controls";
+import { IconButton, Meter, Name } from "../components/controls";
 import { FormDialog, NameDialog } from "../components/Dialog";
 import { formatCount, formatShare, formatTime } from "../format";
 import { workspaceRoute } from "../shell/routes";
@@ -65,8 +65,14 @@ function RecordingRows({ project, recording }: { project: Project; recording: Re
   return (
     <tbody data-state={state}>
       <tr>
-        <th scope="row" className="clip" title={name}>
-          {state === "ready" ? <Link href={workspaceRoute(project.id, recording.id)}>{name}</Link> : name}
+        <th scope="row">
+          {state === "ready" ? (
+            <Link href={workspaceRoute(project.id, recording.id)}>
+              <Name text={name} />
+            </Link>
+          ) : (
+            <Name text={name} />
+          )}
         </th>
         <td>{state !== "failed" && formatTime(recording.duration_ms)}</td>
         <td>

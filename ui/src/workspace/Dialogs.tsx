@@ -5,10 +5,10 @@ import { aoisQuery, historyQuery } from "../api/queries";
 import { Button, ErrorText, Field } from "../components/controls";
 import { Dialog, FormDialog } from "../components/Dialog";
 import { Keycap } from "../components/Keycap";
-import { AoiPicker } from "./AoiPicker";
 import { isAvailable } from "./actions";
 import { SOURCE_TEXTS } from "./Inspector";
 import { COMMANDS, type Command } from "./keys";
+import { AoiPicker, RecordingPicker } from "./Pickers";
 import { fixationAt } from "./scene";
 import type { WorkspaceState } from "./useWorkspace";
 
@@ -19,6 +19,8 @@ export function Dialogs({ state }: { state: WorkspaceState }) {
   switch (state.dialog) {
     case "findAoi":
       return <AoiPicker scene={state.scene} onClose={onClose} />;
+    case "findRecording":
+      return <RecordingPicker scene={state.scene} onClose={onClose} />;
     case "addAoi":
       return <AoiDialog projectId={state.scene.project.id} onClose={onClose} />;
     case "flag":
@@ -41,8 +43,9 @@ function FlagDialog({ state: { scene, selection, labelling }, onClose }: Props) 
   return (
     <FormDialog
       title={`Flag fixation ${fixationAt(scene, selection.focus).vendorId}`}
+      shape="aside"
       action={note === undefined ? "Flag" : "Save"}
-      otherActions={note !== undefined && <Button onClick={remove}>Remove the flag</Button>}
+      otherActions={note !== undefined && <Button onClick={remove}>Remove</Button>}
       onSubmit={async (form) => labelling.setFlag(selection.focus, String(form.get("note")).trim())}
       onClose={onClose}
     >
@@ -57,7 +60,11 @@ function HistoryDialog({ state: { scene, selection }, onClose }: Props) {
   const { data: events, failureReason } = useQuery(historyQuery(scene.path, selection.focus));
   const { data: everyAoi } = useQuery(aoisQuery(scene.project.id));
   return (
-    <Dialog title={`History of fixation ${fixationAt(scene, selection.focus).vendorId}`} onClose={onClose}>
+    <Dialog
+      title={`History of fixation ${fixationAt(scene, selection.focus).vendorId}`}
+      shape="aside"
+      onClose={onClose}
+    >
       <ErrorText error={failureReason} />
       {events?.length === 0 && <p className="muted">No label has been saved for it yet.</p>}
       <ol className="history">
@@ -91,7 +98,7 @@ function KeySheet({ state, onClose }: Props) {
     ...commands,
   ];
   return (
-    <Dialog title="Keys" wide onClose={onClose}>
+    <Dialog title="Keys" shape="wide" onClose={onClose}>
       <div className="key-sheet">
         {[...new Set(rows.map((row) => row.group))].map((group) => (
           <section key={group}>

@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { CloudOff, Flag } from "lucide-react";
 import { type MouseEvent, memo, type RefObject, useLayoutEffect } from "react";
 import { aoiName, colourOf } from "../aois/aoi";
+import { Name } from "../components/controls";
 import { formatShare, formatTime } from "../format";
 import { Badge } from "./Badge";
 import { fixationAt, type Mark, type Scene } from "./scene";
@@ -93,7 +94,7 @@ const Row = memo(function Row({ scene, position, selected, focused, note, unsave
     >
       <span className="fixation-id clip">{vendorId}</span>
       <Badge level={level} />
-      <span className="fixation-aoi clip">{aoi && aoiName(aoi)}</span>
+      <span className="fixation-aoi">{aoi && <Name text={aoiName(aoi)} />}</span>
       {unsaved && <CloudOff className="unsaved" role="img" aria-label="Unsaved" />}
       {note !== undefined && <Flag className="flag" role="img" aria-label="Flagged" />}
       {confidence !== undefined && <span className="fixation-confidence">{formatShare(confidence)}</span>}

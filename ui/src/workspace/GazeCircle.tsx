@@ -1,5 +1,6 @@
 import { aoiName } from "../aois/aoi";
 import type { Recording } from "../api/types";
+import { Name } from "../components/controls";
 import { formatShare } from "../format";
 import { Badge } from "./Badge";
 import type { Mark } from "./scene";
@@ -22,7 +23,7 @@ export function GazeCircle({ recording, xPx, yPx, mark }: Props) {
       {(mark || outside) && (
         <span className="gaze-name">
           {mark && <Badge level={mark.level} />}
-          {mark && <span className="clip">{aoiName(mark.aoi)}</span>}
+          {mark && <Name text={aoiName(mark.aoi)} />}
           {mark?.confidence !== undefined && <small>{formatShare(mark.confidence)}</small>}
           {outside && <small>gaze outside the picture</small>}
         </span>

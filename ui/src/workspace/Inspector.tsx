@@ -3,6 +3,8 @@ import { memo, useState } from "react";
 import { AoiTag } from "../aois/AoiTag";
 import { aoiName } from "../aois/aoi";
 import type { Aoi } from "../api/types";
+import { Name } from "../components/controls";
+import { keepInSight } from "../components/Picker";
 import { countOf, formatCount, formatShare } from "../format";
 import { Badge } from "./Badge";
 import { CommandButton } from "./CommandButton";
@@ -49,13 +51,13 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
   const mark = assistance.markAt(first);
   if (last > first) {
     const suggested = assistance.confirmable.length;
-    const detail = suggested ? `${formatCount(suggested)} with a suggestion` : "One key labels them all";
-    return { title: `${countOf(last - first + 1, "fixation")} selected`, detail };
+    const detail = suggested ? countOf(suggested, "suggestion") : "One key labels them all";
+    return { title: `${formatCount(last - first + 1)} selected`, detail };
   }
   if (mark?.confidence !== undefined) {
     return {
       title: aoiName(mark.aoi),
-      detail: `Suggested · ${formatShare(mark.confidence)}, ${mark.level}`,
+      detail: `${formatShare(mark.confidence)} confidence`,
       level: mark.level,
     };
   }
@@ -76,8 +78,8 @@ function Verdict({ state }: { state: WorkspaceState }) {
     <div className="verdict">
       {level && <Badge level={level} />}
       <p aria-live="polite">
-        <b className="clip" title={title}>
-          {title}
+        <b>
+          <Name text={title} />
         </b>
         <small className="clip">{detail}</small>
       </p>
@@ -91,6 +93,7 @@ type PaletteProps = { aois: ReadonlyMap<number, Aoi>; current: Aoi | undefined; 
 const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps) {
   const controls = useControls();
   const [pointedId, point] = useState(0);
+  const dense = aois.size > MAX_AOIS_IN_ONE_COLUMN;
   const explained = aois.get(pointedId) ?? current;
   return (
     <>
@@ -99,16 +102,12 @@ const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps
         <CommandButton command="findAoi" text="Find" />
         <CommandButton command="addAoi" text="Add" />
       </header>
-      <ul
-        className="palette"
-        data-dense={aois.size > MAX_AOIS_IN_ONE_COLUMN}
-        onPointerLeave={() => point(0)}
-        onBlur={() => point(0)}
-      >
+      <ul className="palette" data-dense={dense} onPointerLeave={() => point(0)} onBlur={() => point(0)}>
         {[...aois.values()].map((aoi) => (
           <li key={aoi.id}>
             <button
               type="button"
+              ref={aoi === current && dense ? keepInSight : undefined}
               aria-current={aoi === current}
               data-suggested={suggested}
               onClick={() => controls.label(aoi.id)}
@@ -121,9 +120,9 @@ const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps
         ))}
       </ul>
       <div className="definition">
-        {explained && (
+        {explained?.definition && (
           <p className="two-lines" title={explained.definition}>
-            <b>{aoiName(explained)}</b> {explained.definition}
+            <b>{aoiName(explained)}:</b> {explained.definition}
           </p>
         )}
       </div>

@@ -5,7 +5,7 @@ import { fixationAt } from "./scene";
 import { bounds, indexAtTime, moveTo } from "./selection";
 import type { WorkspaceState } from "./useWorkspace";
 
-const DETAIL_MS = 20_000;
+const DETAIL_MS = 15_000;
 const TICK_MS = 2000;
 
 function placeIn(span: Span, fromMs: number, untilMs: number) {
@@ -33,14 +33,14 @@ export function Timeline({ state }: { state: WorkspaceState }) {
   const selected = (span: Span) => placeIn(span, fixationAt(scene, first).startMs, fixationAt(scene, last).endMs);
   const firstTickMs = Math.ceil(detail.fromMs / TICK_MS) * TICK_MS;
   const ticksMs = Array.from(
-    { length: Math.ceil((detail.untilMs - firstTickMs) / TICK_MS) },
+    { length: Math.round((detail.untilMs - firstTickMs) / TICK_MS) },
     (_, index) => firstTickMs + index * TICK_MS,
   );
   return (
     <section className="timeline" aria-label="Timeline">
       <div className="ruler" aria-hidden>
         {ticksMs.map((tickMs) => (
-          <span key={tickMs} style={placeIn(detail, tickMs, Math.min(tickMs + TICK_MS, detail.untilMs))}>
+          <span key={tickMs} style={placeIn(detail, tickMs, tickMs + TICK_MS / 2)}>
             {formatTime(tickMs)}
           </span>
         ))}
@@ -105,7 +105,8 @@ function Track({ name, state, span, draw, onDrag, children }: TrackProps) {
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && selectAt(event)}
       onLostPointerCapture={() => onDrag?.(false)}
     >
-      <canvas ref={ref} />
+      {/* A change of theme runs a transition on its colour. */}
+      <canvas ref={ref} onTransitionEnd={() => setSize({ ...size })} />
       {children}
     </div>
   );

@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { type CSSProperties, memo } from "react";
 import { Switch } from "../components/controls";
 import { formatCount, formatShare } from "../format";
 import { usePreferences } from "../preferences";
@@ -21,6 +21,7 @@ export const TrustPanel = memo(function TrustPanel({ counts }: { counts: Record<
           type="range"
           step={TRUST_STEP}
           value={trust}
+          style={{ "--filled": `${trust}%` } as CSSProperties}
           aria-valuetext={`High confidence from ${formatShare(high)}`}
           onChange={(event) => usePreferences.setState({ trust: event.target.valueAsNumber })}
         />

@@ -1,13 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
-import { Keyboard, Redo2, Undo2 } from "lucide-react";
+import { ChevronDown, Keyboard, Redo2, Undo2 } from "lucide-react";
 import { memo, useRef } from "react";
-import { Link, useLocation } from "wouter";
-import { recordingsQuery } from "../api/queries";
-import { Meter } from "../components/controls";
+import { Link } from "wouter";
+import { Button, Meter, Name } from "../components/controls";
 import { formatCount, formatShare } from "../format";
 import { ModelLine, ModeSwitch } from "../project/Model";
 import { TopBar } from "../shell/Page";
-import { projectRoute, workspaceRoute } from "../shell/routes";
+import { projectRoute } from "../shell/routes";
 import { SaveState } from "../writes/Saving";
 import { CommandButton } from "./CommandButton";
 import { Dialogs } from "./Dialogs";
@@ -18,7 +16,7 @@ import { Stage } from "./Stage";
 import type { Scene } from "./scene";
 import { Timeline } from "./Timeline";
 import { TrustPanel } from "./TrustPanel";
-import { ControlsContext, useBoundControls } from "./useControls";
+import { ControlsContext, useBoundControls, useControls } from "./useControls";
 import { useWorkspace } from "./useWorkspace";
 
 export function Workspace({ scene, labels, flags }: { scene: Scene; labels: StoredLabels; flags: StoredFlags }) {
@@ -81,25 +79,16 @@ const Bar = memo(function Bar({ scene, labelledCount, canUndo, canRedo }: BarPro
 });
 
 const Trail = memo(function Trail({ scene: { project, recording } }: { scene: Scene }) {
-  const [, navigate] = useLocation();
-  const { data: recordings = [] } = useQuery(recordingsQuery(project.id));
+  const controls = useControls();
   return (
     <>
       <Link href={projectRoute(project.id)} className="clip">
         {project.name}
       </Link>
       <span className="crumb">
-        <select
-          aria-label="Recording"
-          value={recording.id}
-          onChange={(event) => navigate(workspaceRoute(project.id, event.target.value))}
-        >
-          {recordings.map(({ id, name, state }) => (
-            <option key={id} value={id} disabled={state !== "ready"}>
-              {name}
-            </option>
-          ))}
-        </select>
+        <Button look="quiet" aria-haspopup="dialog" onClick={() => controls.run("findRecording")}>
+          <Name text={recording.name} /> <ChevronDown />
+        </Button>
       </span>
     </>
   );

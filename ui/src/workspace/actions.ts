@@ -97,6 +97,7 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   last: (state) => move(state, Infinity),
   nextUnlabelled: (state) => jump(state, "unlabelled"),
   nextFlagged: (state) => jump(state, "flagged"),
+  findRecording: (state) => state.openDialog("findRecording"),
   findAoi: (state) => state.openDialog("findAoi"),
   addAoi: (state) => state.openDialog("addAoi"),
   clear,

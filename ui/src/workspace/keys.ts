@@ -20,6 +20,7 @@ export const COMMANDS = {
   last: { group: "Move", title: "Last fixation", keys: ["End"] },
   nextUnlabelled: { group: "Move", title: "Next unlabelled", keys: ["."] },
   nextFlagged: { group: "Move", title: "Next flagged", keys: [";"] },
+  findRecording: { group: "Move", title: "Open another recording", keys: ["#"] },
   findAoi: { group: "Label", title: "Find an AOI by name", keys: ["/"] },
   addAoi: { group: "Label", title: "Add an AOI", keys: ["+"] },
   clear: { group: "Label", title: "Clear the label", keys: ["Backspace", "Delete"] },
@@ -27,7 +28,7 @@ export const COMMANDS = {
   undo: { group: "Label", title: "Undo", keys: ["mod+z"] },
   redo: { group: "Label", title: "Redo", keys: ["mod+shift+z", "mod+y"] },
   history: { group: "Label", title: "Label history", keys: ["@"] },
-  confirm: { group: "Suggestions", title: "Confirm the selection’s suggestions", keys: ["Space"] },
+  confirm: { group: "Suggestions", title: "Confirm the suggestions", keys: ["Space"] },
   nextUncertain: { group: "Suggestions", title: "Next uncertain", keys: [","] },
   hideUncertain: { group: "Suggestions", title: "Hide or show uncertain ones", keys: ["*"] },
   trustLess: { group: "Suggestions", title: "Trust less", keys: ["<"], repeats: true },
@@ -35,7 +36,7 @@ export const COMMANDS = {
   showNewer: { group: "Suggestions", title: "Show the newer suggestion", keys: ["="] },
   play: { group: "View", title: "Play or pause", keys: ["Enter"] },
   loop: { group: "View", title: "Loop the selection", keys: ["shift+Enter"] },
-  cancel: { group: "View", title: "Stop playing, select one fixation", keys: ["Escape"] },
+  cancel: { group: "View", title: "Stop playing, end the run", keys: ["Escape"] },
   keySheet: { group: "View", title: "Keys", keys: ["?"] },
 } satisfies Record<string, CommandSpec>;
 

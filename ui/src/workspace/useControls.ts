@@ -14,8 +14,7 @@ export function useControls() {
 /** Whether the focused element needs this key for itself. Space is never among them: it always confirms. */
 function belongsTo(target: EventTarget | null, key: string) {
   if (!(target instanceof Element)) return false;
-  if (document.querySelector("dialog[open]") || target.matches("select, textarea, input:not([type=range])"))
-    return true;
+  if (document.querySelector("dialog[open]") || target.matches("textarea, input:not([type=range])")) return true;
   if (target.matches("input")) return ["ArrowLeft", "ArrowRight", "Home", "End"].includes(key);
   return key === "Enter" && target.matches("a, button");
 }
@@ -48,7 +47,7 @@ export function useBoundControls(state: WorkspaceState, home: RefObject<HTMLElem
 
     // After a click the keys go to the fixations again. Clicks made by a key have no detail, and keep their focus.
     function onClick({ target, detail }: MouseEvent) {
-      if (detail > 0 && target instanceof Element && !target.closest("dialog, select"))
+      if (detail > 0 && target instanceof Element && !target.closest("dialog"))
         home.current?.focus({ preventScroll: true });
     }
 

@@ -10,7 +10,7 @@ const ADDRESS_DELAY_MS = 300;
 const HINT_MS = 2500;
 
 export type Playback = "still" | "play" | "loop";
-export type WorkspaceDialog = "findAoi" | "addAoi" | "flag" | "history" | "keySheet";
+export type WorkspaceDialog = "findAoi" | "findRecording" | "addAoi" | "flag" | "history" | "keySheet";
 export type WorkspaceState = ReturnType<typeof useWorkspace>;
 
 export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFlags: StoredFlags) {

@@ -69,6 +69,8 @@ export class WriteQueue {
     while (this.#flushAgain) {
       this.#flushAgain = false;
       await this.#adoptShelved();
+      // A write added meanwhile must not overtake one that another tab has just shelved.
+      if (this.#flushAgain) continue;
       const allSent = await this.#sendAll().catch(() => false);
       if (this.store.getState().stalled === allSent) this.store.setState({ stalled: !allSent });
     }

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+
+from tests.browser.driver import Workspace, chromium, find_chromium, signed_in
+from tests.videos import write_plain_recording
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        reason = "needs chromium on PATH, or its path in GAZENOTE_CHROMIUM"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser, stack):
+    """Signed in. An uncaught error or a breach of the content security policy fails the test."""
+    page = signed_in(browser, stack.sign_in_link)
+    problems = []
+    page.context.on("weberror", lambda event: problems.append(event.error.stack))
+    page.context.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+    yield page
+    page.context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def add_recording(project, tmp_path):
+    """Imports a recording whose fixation at position n has the id n + 1 and lies on frame 3 n + 1."""
+
+    def add(count, name="walk"):
+        fixations = [(n + 1, 300 * n, 300 * n + 200, 160, 150) for n in range(count)]
+        folder = write_plain_recording(tmp_path / name, range(0, 300 * count, 100), fixations)
+        (result,) = project.import_recordings(folder)
+        assert result.error is None
+
+    return add
+
+
+@pytest.fixture
+def workspace(page, project, add_recording):
+    """30 fixations in manual mode, with the AOIs cup, book and pen on the keys 1, 2 and 3."""
+    project.configure(assisted=False)
+    for name in ("cup", "book", "pen"):
+        project.add_aoi(name)
+    add_recording(30)
+    return Workspace(page, project, "walk")

@@ -1,0 +1,98 @@
+"""Drives the UI in Chromium, for tests, screenshots and benchmarks."""
+
+import base64
+import os
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.stack import exported
+
+VIEWPORT = {"width": 1280, "height": 720}
+PATIENCE_MS = 30_000
+REACTION_MS = 650  # space is refused for 600 ms after a suggestion has changed
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def find_chromium():
+    return os.environ.get("GAZENOTE_CHROMIUM") or shutil.which("chromium")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+
+
+def signed_in(browser, sign_in_link, **options):
+    """A page on the list of projects, in a browser profile of its own."""
+    context = browser.new_context(viewport=VIEWPORT, base_url=sign_in_link.partition("/sign-in")[0], **options)
+    context.set_default_timeout(PATIENCE_MS)
+    page = context.new_page()
+    page.goto(sign_in_link)
+    expect(page.get_by_role("heading", name="Projects", exact=True)).to_be_visible()
+    return page
+
+
+class Workspace:
+    """Positions count from 0."""
+
+    def __init__(self, page, project=None, recording=None):
+        self.page = page
+        self.still = page.locator(".frame > canvas")
+        self.focused = page.locator(".fixation[data-focused=true]")
+        self.verdict = page.locator(".verdict")
+        self.hint = page.locator(".overlays.bottom")
+        self.save_state = page.locator(".save-state")
+        if project:
+            page.goto(f"{project.path}/recordings/{project.recording(recording).id}")
+        self.wait_until_seen()
+
+    def wait_until_seen(self):
+        expect(self.page.locator(".frame:is([data-state=ready], [data-state=absent])")).to_be_attached()
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+
+    def press(self, *keys):
+        """Looks at the picture before each key, as a person does."""
+        for key in keys:
+            self.wait_until_seen()
+            self.page.keyboard.press(key)
+
+    def confirm(self):
+        self.page.wait_for_timeout(REACTION_MS)
+        self.press("Space")
+
+    def reload(self):
+        self.page.reload()
+        self.wait_until_seen()
+
+    def row(self, position):
+        return self.page.locator(f"#fixation-{position}")
+
+    def expect_focus(self, position):
+        expect(self.focused).to_have_attribute("data-position", str(position))
+
+    def expect_labels(self, names, start=0):
+        """None stands for unlabelled."""
+        for position, name in enumerate(names, start):
+            if name is None:
+                expect(self.row(position)).not_to_have_attribute("data-level", "label")
+            else:
+                expect(
+                    self.row(position).and_(self.page.locator("[data-level=label]")).locator(".fixation-aoi")
+                ).to_have_text(name)
+
+    def expect_saved(self):
+        expect(self.save_state).to_have_text("Saved")
+
+    def still_png(self):
+        return base64.b64decode(self.still.evaluate("canvas => canvas.toDataURL()").partition(",")[2])
+
+
+def stored_labels(project, count):
+    """The first AOI names in the export. None stands for unlabelled."""
+    return [row["aoi"] or None for row in exported(project)[:count]]

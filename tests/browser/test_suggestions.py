@@ -1,0 +1,156 @@
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Workspace, stored_labels
+from tests.stack import exported
+
+STOP_THE_CLOCK_A_SECOND_LATER = "() => { const now = performance.now() + 1000; performance.now = () => now; }"
+
+
+@pytest.fixture
+def truth(project, demo):
+    """The true AOIs of the demo's first recording, which the project has, with its AOIs and no labels."""
+    project.import_recordings(demo.recordings[0])
+    for aoi in demo.aois:
+        project.add_aoi(aoi.name)
+    with demo.truth.open() as table:
+        return [row["aoi"] for row in csv.DictReader(table) if row["recording"] == "P01"]
+
+
+def suggested_rows(page, name=""):
+    return page.locator(".fixation[data-level]:not([data-level=label])", has_text=name)
+
+
+def test_label_by_keyboard_confirm_suggestions_and_find_it_all_after_a_restart(page, project, truth, stack):
+    keys = {aoi.name: aoi.key for aoi in project.aois()}
+    workspace = Workspace(page, project, "P01")
+    expect(page.locator(".model-line")).not_to_be_empty()
+    expect(suggested_rows(page)).to_have_count(0)
+    workspace.press(*(keys[name] for name in truth[:40]))
+    expect(page.locator(".model-line")).to_contain_text("Up to date. Learned from 40 examples")
+    expect(workspace.verdict).to_contain_text("confidence")
+    workspace.expect_focus(40)
+
+    workspace.press("ArrowDown", "ArrowUp", *["Shift+ArrowDown"] * 9)
+    page.wait_for_timeout(1000)
+    shown = [workspace.row(position).locator(".fixation-aoi").inner_text().lower() for position in range(40, 50)]
+    workspace.confirm()
+    workspace.expect_focus(50)
+    workspace.expect_saved()
+    assert sum(a == b for a, b in zip(shown, truth[40:50], strict=True)) >= 6
+
+    stack.restart()
+    workspace.reload()
+    expect(page.locator(".progress")).to_contain_text("50 of 70 labelled")
+    workspace.expect_labels([re.compile(name, re.IGNORECASE) for name in shown[5:]], start=45)
+    expect(workspace.verdict).to_contain_text("confidence")
+    rows = exported(project)[:50]
+    assert [row["aoi"] for row in rows] == truth[:40] + shown
+    assert [row["source"] for row in rows] == ["typed"] * 40 + ["confirmed"] * 10
+    timing = "SELECT assisted, decision_ms FROM actions WHERE project_id = $1 ORDER BY at DESC"
+    (assisted, decision_ms), *_, (first_assisted, _) = stack.sql(timing, project.id)
+    assert (assisted, first_assisted) == (True, False)
+    assert decision_ms >= 1000
+
+
+def test_suggestions_come_to_include_a_new_aoi_though_the_model_server_dies(page, project, truth, stack):
+    ids = project.fixations("P01").ids
+    first, second, third = sorted(set(truth[50:]) - {"background"}, key=lambda name: (-truth[:50].count(name), name))[
+        :3
+    ]
+
+    def teach(*names):
+        project.label({ids[position]: name for position, name in enumerate(truth[:50]) if name in names})
+
+    workspace = Workspace(page, project, "P01")
+    page.set_viewport_size({"width": 1280, "height": 2400})
+    teach(first, second)
+    expect(suggested_rows(page, first).first).to_be_visible()
+    expect(suggested_rows(page, third)).to_have_count(0)
+    focus = workspace.focused.get_attribute("data-position")
+
+    teach(third)
+    with stack.without("model_server"):
+        expect(page.locator(".banner")).to_contain_text("The model server is down")
+        expect(page.locator(".model-line")).to_contain_text("No new suggestions")
+        teach("background")
+    expect(suggested_rows(page, third).first).to_be_visible()
+    expect(suggested_rows(page, "Background").first).to_be_visible()
+    expect(page.locator(".banner")).to_have_count(0)
+    workspace.expect_focus(focus)
+
+
+@pytest.fixture
+def suggest(workspace, page, project):
+    """Switches to assisted mode, and lets the test decide what the suggestions are and when they change."""
+    columns = {"model_version": 1, "aoi_ids": [], "confidences": []}
+    page.route("**/suggestions", lambda route: route.fulfill(json=columns))
+    page.get_by_role("switch", name="Assisted mode").click()
+    expect(page.get_by_role("slider")).to_be_visible()
+
+    def arrive(names, confidences=None):
+        aoi_ids = [name and project.aoi(name).id for name in names]
+        columns.update(aoi_ids=aoi_ids, confidences=confidences or [0.95] * len(names))
+        # The page reads everything again when its tab comes back into view.
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    return arrive
+
+
+def test_space_confirms_what_was_shown_though_the_model_has_changed_its_mind(workspace, page, project, suggest):
+    suggest(["cup", None, "cup", "cup"])
+    expect(workspace.row(3)).to_contain_text("cup")
+    workspace.press("Shift+ArrowDown", "Shift+ArrowDown")
+    suggest(["book"] * 4)
+    expect(workspace.row(3)).to_contain_text("book")
+    expect(page.get_by_role("button", name="Newer suggestion")).to_be_visible()
+    expect(suggested_rows(page, "cup")).to_have_count(2)
+
+    workspace.confirm()
+    workspace.expect_labels(["cup", None, "cup", None])
+    expect(workspace.row(1)).to_contain_text("book")
+    workspace.expect_saved()
+    assert stored_labels(project, 4) == ["cup", None, "cup", None]
+
+
+def test_space_does_not_confirm_a_suggestion_that_changed_as_the_user_stepped_on_it(workspace, page, suggest):
+    suggest(["cup", "cup"])
+    expect(workspace.row(1)).to_contain_text("cup")
+    page.evaluate(STOP_THE_CLOCK_A_SECOND_LATER)
+    suggest(["cup", "book"])
+    expect(workspace.row(1)).to_contain_text("book")
+    workspace.press("Space", "Space")
+    expect(workspace.hint).to_contain_text("has just changed")
+    workspace.expect_labels(["cup", None])
+
+    page.evaluate(STOP_THE_CLOCK_A_SECOND_LATER)
+    workspace.press("Space")
+    workspace.expect_labels(["cup", "book"])
+
+
+def test_trust_sorts_suggestions_and_hidden_ones_are_not_confirmed(workspace, page, project, suggest):
+    counts = page.locator(".trust b")
+    suggest(["cup", "book", "pen", "cup", "book"], [0.95, 0.92, 0.7, 0.55, 0.3])
+    expect(counts).to_have_text(["2", "1", "2"])
+    slider = page.get_by_role("slider")
+    slider.click(position={"x": slider.bounding_box()["width"] - 2, "y": 9})
+    expect(counts).to_have_text(["4", "1", "0"])
+    workspace.press("ArrowRight", ",")
+    workspace.expect_focus(4)
+
+    workspace.press(*"<" * 10, "*", "Home", *["Shift+ArrowDown"] * 4)
+    expect(suggested_rows(page)).to_have_count(2)
+    workspace.confirm()
+    workspace.expect_labels(["cup", "book", None, None, None])
+    expect(counts).to_have_text(["0", "1", "2"])
+
+    workspace.press("*", "Home", ".")
+    project.configure(assisted=False)
+    expect(slider).to_have_count(0)
+    expect(suggested_rows(page)).to_have_count(0)
+    workspace.confirm()
+    workspace.expect_saved()
+    assert stored_labels(project, 3) == ["cup", "book", None]
