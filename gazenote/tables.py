@@ -89,6 +89,11 @@ class _Header:
         return [_key(cell) for cell in self.cells]
 
 
+def plain_id(cell: str) -> str:
+    """Data frames write the id 12 as 12.0 once its column has had an empty cell."""
+    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]0", cell)) else cell
+
+
 def read_table(file: BinaryIO, name: str, columns: Sequence[str], *, max_rows: int) -> Table:
     """The named columns, as stripped text. `name` is what messages call the file."""
     [table] = read_batches(file, name, columns, max_rows=max_rows, batch_rows=max_rows + 1)

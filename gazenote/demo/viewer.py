@@ -13,12 +13,13 @@ Floats = NDArray[np.float64]
 FRAME_SIZE_PX = (960, 540)
 FRAME_MS = 50
 
-_REACH_PX = (880, 470)  # how far from the desk's centre the eyes wander
+_REACH_PX = (860, 440)  # how far from the desk's centre the eyes wander
 _GRID_PX = 6
 _EDGE_PX = 12
 _EDGE_SHARE = 0.12
-_HEAD_SHARE = 0.55  # of the way to what the eyes look at
-_HEAD_LAG_MS = 420
+_HEAD_SHARE = (0.68, 0.8)  # of the way to what the eyes look at, across and down
+_HEAD_SMOOTHING_MS = 150
+_EYE_RANGE_PX = (480, 240)  # any further, and the head turns at once
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,11 @@ def follow_with_head(looks: list[Look], random: np.random.Generator) -> Floats:
     """For each frame, the 3×3 projection from the desk to the camera's picture."""
     time_ms = np.arange(0, looks[-1].end_ms + 300, FRAME_MS)
     current = np.searchsorted([look.end_ms for look in looks[:-1]], time_ms)
-    aims = _HEAD_SHARE * (np.array([look.point_px for look in looks])[current] - CENTRE)
-    aims = np.asarray(cv2.GaussianBlur(aims, (1, 0), 0, sigmaY=_HEAD_LAG_MS / FRAME_MS / 2), np.float64)
+    points_px = np.array([look.point_px for look in looks])[current] - CENTRE
+    aims = np.asarray(
+        cv2.GaussianBlur(_HEAD_SHARE * points_px, (1, 0), 0, sigmaY=_HEAD_SMOOTHING_MS / FRAME_MS), np.float64
+    )
+    aims = aims.clip(points_px - _EYE_RANGE_PX, points_px + _EYE_RANGE_PX)
     # [frame, (x, y, roll, distance)]: slow sway, from two sine waves each
     phases = time_ms[:, None, None] / random.uniform(350, 1500, (4, 2)) + random.uniform(0, 7, (4, 2))
     sways = np.sin(phases).sum(axis=2) * (7, 5, 1.3, 0.018)

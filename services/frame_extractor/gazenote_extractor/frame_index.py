@@ -45,6 +45,11 @@ class FrameIndex:
             can_copy_stream=self.can_copy_stream and count == self.frame_count,
         )
 
+    @property
+    def packets_needed_for_all(self) -> Flags:
+        """Up to the last that is shown. A cut-off one after it would make the decoder drop the frames that it holds."""
+        return np.arange(len(self.packet_frames)) <= np.flatnonzero(self.packet_frames != NO_FRAME)[-1]
+
     def packets_needed_for(self, frames: Ints) -> Flags:
         """For each frame, the packets from its keyframe up to its own."""
         shown = np.flatnonzero(self.packet_frames != NO_FRAME)

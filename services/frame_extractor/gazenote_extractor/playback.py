@@ -68,7 +68,7 @@ def _transcode(
     stream.codec_context.colorspace = _BT709 if keeps_bt709 else _BT601
     to_bgr, to_yuv = VideoReformatter(), VideoReformatter()
     previous = -1
-    for frame in video.decode(index.packet_frames, np.ones(len(index.packet_frames), bool)):
+    for frame in video.decode(index.packet_frames, index.packets_needed_for_all):
         number = frame.pts
         if number is None or number <= previous:
             continue

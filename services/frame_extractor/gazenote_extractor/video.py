@@ -108,7 +108,7 @@ def read_frames(file: File, index: FrameIndex, wanted: Iterable[int]) -> Iterato
     """Each wanted frame once, in order, with its number. Raises BadInput rather than give another picture."""
     due = deque(sorted(set(wanted)))
     # Some files mark packets as keyframes that a decoder cannot start from. They are read again without skipping.
-    for needed in (index.packets_needed_for(np.array(due, np.int64)), np.ones(len(index.packet_frames), bool)):
+    for needed in (index.packets_needed_for(np.array(due, np.int64)), index.packets_needed_for_all):
         if not due:
             return
         for number, frame in _sound_frames(file, index, needed):

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
 from gazenote.extraction import MAX_FIXATIONS
-from gazenote.tables import Table, read_table
+from gazenote.tables import Table, plain_id, read_table
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
 
 _MAX_ID_CHARACTERS = 100
 _MAX_MAGNITUDE = 1e15
+_SUMMARY_IDS = ("total", "grand total", "sum", "mean", "average", "median")
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ def read_fixation_table(source: File, id_column: str, *number_columns: str) -> t
         table = read_table(file, source.shown, [id_column, *number_columns], max_rows=MAX_FIXATIONS)
     if not table.row_numbers:
         raise BadInput(f"{source.shown} has a header but no fixations.")
+    table.columns[id_column] = [plain_id(cell) for cell in table.columns[id_column]]
     _check_ids(table, id_column)
     table = table.with_decimal_points(*number_columns)
     numbers = [np.array(table.numbers(column)) for column in number_columns]
@@ -127,6 +129,8 @@ def _check_ids(table: Table, column: str) -> None:
     for index, vendor_id in enumerate(table.columns[column]):
         if not vendor_id:
             raise table.problem(index, f"{column} is empty. Every fixation needs an id.")
+        if vendor_id.casefold().rstrip(":") in _SUMMARY_IDS:
+            raise table.problem(index, f"{vendor_id!r} is a summary, not a fixation. Remove the row.")
         if len(vendor_id) > _MAX_ID_CHARACTERS:
             raise table.problem(index, f"{column} is longer than {_MAX_ID_CHARACTERS} characters.")
         if vendor_id in first_rows:
