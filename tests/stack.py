@@ -20,12 +20,12 @@ import psutil
 from gazenote.client import Client
 
 
-def eventually(check, timeout_s=90):
+def eventually(check, timeout_s=90, pause_s=0.1):
     """Returns what `check` returns, once that is true."""
     deadline = time.monotonic() + timeout_s
     while not (result := check()):
         assert time.monotonic() < deadline, f"still {result!r} after {timeout_s} s"
-        time.sleep(0.1)
+        time.sleep(pause_s)
     return result
 
 
@@ -136,7 +136,7 @@ class Stack:
         """For what no route shows or sets up."""
 
         async def fetch():
-            db = await asyncpg.connect(self.process("worker").environ()["GAZENOTE_DATABASE_URL"])
+            db = await asyncpg.connect(self.process("api").environ()["GAZENOTE_DATABASE_URL"])
             try:
                 return await db.fetch(query, *arguments)
             finally:

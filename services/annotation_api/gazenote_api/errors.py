@@ -16,3 +16,7 @@ class NotFound(GazenoteError):
 
 class Conflict(GazenoteError):
     """The request is well formed, but does not fit what is stored."""
+
+
+class TooLarge(GazenoteError):
+    pass

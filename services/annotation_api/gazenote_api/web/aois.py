@@ -56,10 +56,10 @@ async def restore_aoi(call: Call, project_id: UUID, aoi_id: int) -> Aoi:
 
 
 @routes.on("POST", _AOI + "/examples", status=201, takes="image/*", max_bytes=example_images.MAX_BYTES)
-async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuery) -> Example:
+async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuery, content: bytes) -> Example:
     """Add a picture that has the AOI at its centre."""
     examples.check_room(await aois.get(call.db, project_id, aoi_id))
-    crop = await asyncio.to_thread(example_images.as_crop, await call.request.body(), query.filename)
+    crop = await asyncio.to_thread(example_images.as_crop, content, query.filename)
     example = Example(id=uuid4())
     await call.backend.blobs.put_async(ExampleKeys(project_id, example.id).image, crop)
     async with call.backend.change(project_id, _CHANGED) as db:

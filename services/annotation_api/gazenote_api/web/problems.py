@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from gazenote.errors import BadInput
 from gazenote.schemas import Problem
-from gazenote_api.errors import Conflict, Forbidden, NotFound, NotSignedIn
+from gazenote_api.errors import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge
 from gazenote_api.store import database
 from gazenote_api.web.routing import json_response
 
@@ -49,6 +49,7 @@ HANDLERS: dict[Any, Any] = {
     FileNotFoundError: _answer(404, "There is no such picture or file."),
     Conflict: _answer(409),
     asyncpg.UniqueViolationError: _taken,
+    TooLarge: _answer(413),
     BadInput: _answer(422),
     ClientDisconnect: _answer(400, "The request broke off."),
     HTTPException: _http_error,

@@ -1,7 +1,7 @@
 """Declares API routes. Each one is authenticated, scoped to its project, validated and documented from its types.
 
-A handler takes a `Call`, its path's parameters, and optionally a `body` and a `query` model. It returns a model,
-None, or a ready `Response`.
+A handler takes a `Call`, its path's parameters, and optionally a `query` model and either a `body` model or the raw
+`content`. It returns a model, None, or a ready `Response`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -17,7 +17,7 @@ from starlette.routing import Route
 from gazenote.errors import BadInput
 from gazenote.schemas import User
 from gazenote_api.backend import Backend
-from gazenote_api.errors import NotFound
+from gazenote_api.errors import NotFound, TooLarge
 from gazenote_api.health import Health
 from gazenote_api.notices import Notices
 from gazenote_api.store import accounts
@@ -87,7 +87,7 @@ class Endpoint:
         return self.types["call"] is PublicCall
 
     def route(self) -> Route:
-        return Route(self.path, self._respond, methods=[self.method], max_body_size=self.max_bytes)
+        return Route(self.path, self._respond, methods=[self.method])
 
     async def _respond(self, request: Request) -> Response:
         call = await self._admit(request)
@@ -98,7 +98,9 @@ class Endpoint:
             if "query" in self.types:
                 arguments["query"] = self.types["query"].model_validate(dict(request.query_params))
             if "body" in self.types:
-                arguments["body"] = self.types["body"].model_validate_json(await request.body())
+                arguments["body"] = self.types["body"].model_validate_json(await self._read_body(request))
+            if "content" in self.types:
+                arguments["content"] = await self._read_body(request)
         except ValidationError as error:
             raise BadInput(_explain(error)) from error
         result = await self.handler(call, **arguments)
@@ -107,6 +109,17 @@ class Endpoint:
         if result is None:
             return Response(status_code=self.status)
         return Response(self._result.dump_json(result), self.status, media_type="application/json")
+
+    async def _read_body(self, request: Request) -> bytes:
+        too_large = TooLarge(f"That is larger than the limit of {self.max_bytes // 2**20} MB.")
+        if int(request.headers.get("content-length", 0)) > self.max_bytes:
+            raise too_large
+        body = bytearray()
+        async for piece in request.stream():
+            body += piece
+            if len(body) > self.max_bytes:
+                raise too_large
+        return bytes(body)
 
     async def _admit(self, request: Request) -> PublicCall:
         server: Server = request.state.server

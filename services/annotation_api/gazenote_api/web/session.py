@@ -8,7 +8,7 @@ from gazenote_api.web.routing import Call, PublicCall, Routes, json_response
 routes = Routes()
 
 
-@routes.on("POST", "/session", schema=User)
+@routes.on("POST", "/session", schema=User, max_bytes=2**20)
 async def sign_in(call: PublicCall, body: SignIn) -> Response:
     """Exchange a token for a browser's session cookie."""
     auth.require_own_page(call.request)

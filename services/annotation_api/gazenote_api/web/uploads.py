@@ -29,7 +29,7 @@ async def get_upload(call: Call, project_id: UUID, upload_id: UUID) -> Upload:
     return await uploads.get(call.db, project_id, upload_id)
 
 
-@routes.on("PUT", _UPLOAD + "/files/{index:int}", takes="application/octet-stream", max_bytes=MAX_FILE_BYTES)
+@routes.on("PUT", _UPLOAD + "/files/{index:int}", takes="application/octet-stream")
 async def put_file(call: Call, project_id: UUID, upload_id: UUID, index: int) -> None:
     """Send one wanted file."""
     file = await uploads.expected_file(call.db, project_id, upload_id, index)

@@ -1,0 +1,163 @@
+"""The loop: labels lead to a training, and the training to suggestions."""
+
+import shutil
+from uuid import uuid4
+
+from tests.api.helpers import accuracy, labels_of, notices, read_labels
+from tests.stack import eventually, exported
+
+
+def suggested_aois(project):
+    return {row["suggested_aoi"] for row in exported(project)} - {""}
+
+
+def versions(stack, project):
+    return stack.sql(
+        "SELECT v.* FROM model_versions v JOIN models m ON m.id = model_id WHERE project_id = $1 ORDER BY number",
+        project.id,
+    )
+
+
+def test_suggestions_are_pushed_after_the_first_labels_and_improve_with_more(stack, desk, demo):
+    labels, truth = labels_of(desk, demo), read_labels(demo.truth)
+    first_of_two = {next(id_ for id_ in labels if labels[id_] == aoi): aoi for aoi in ("background", "laptop")}
+    recording_id = str(desk.recording("P01").id)
+
+    with notices(stack, desk, recording_id=recording_id) as stream:
+        desk.label(first_of_two)
+        next(notice for notice in stream if notice == {"topic": "suggestions", "recording_id": recording_id})
+    early = accuracy(exported(desk, wait=True)[70:], truth)
+
+    desk.label(labels)
+    rows = exported(desk, wait=True)[70:]
+    assert accuracy(rows, truth) > max(0.8, early)
+    assert {row["aoi"] for row in rows} == {""}, "a suggestion is never a label"
+    assert all(0 < float(row["confidence"]) <= 1 for row in rows)
+    assert {recording.suggestions for recording in desk.recordings()} == {"done"}
+
+
+def test_enough_labels_or_a_pause_start_a_quick_update_and_idleness_a_full_fit(stack, desk, demo):
+    def move_last_change(by):
+        stack.sql(f"UPDATE projects SET examples_changed_at = now() + interval '{by}' WHERE id = $1", desk.id)
+
+    def label_with_no_pause(count):
+        with stack.without("worker"):
+            desk.label(dict(labels.pop() for _ in range(count)))
+            move_last_change("1 hour")
+
+    labels = list(labels_of(desk, demo).items())
+    desk.label(dict(labels.pop() for _ in range(30)))
+    desk.configure(retrain_every=5)
+    desk.wait()
+    stack.sql("UPDATE projects SET full_fit_wanted_until = now() WHERE id = $1", desk.id)
+
+    label_with_no_pause(4)
+    eventually(lambda: desk.model().message == "Learns again after 1 more label, or when you pause.")
+    label_with_no_pause(1)
+    eventually(lambda: desk.model().example_count == 35)
+    desk.label(dict([labels.pop()]))
+    eventually(lambda: desk.model().example_count == 36)
+    move_last_change("-1 hour")
+    eventually(lambda: versions(stack, desk)[-1]["full_fit"])
+
+    made = [(version["example_count"], version["full_fit"]) for version in versions(stack, desk)]
+    assert made[-4:] == [(30, True), (35, False), (36, False), (36, True)]
+    assert [version["weights"] is not None for version in versions(stack, desk)].count(True) == 1
+
+
+def test_the_model_keeps_nothing_of_labels_that_were_taken_back(stack, desk, demo):
+    """Scenario: the wrong key, as far as the model's examples go."""
+    right = dict(list(labels_of(desk, demo).items())[:40])
+    later = desk.fixations("P01").ids[40:]
+    desk.label(dict.fromkeys(right, "mug"))
+    wrong = desk.label(dict.fromkeys(later[:10], "phone"))
+    desk.label(dict.fromkeys(later[10:20], "plant"))
+    desk.wait()
+    desk.undo(wrong)
+    desk.label(dict.fromkeys(later[10:15], None) | dict.fromkeys(later[15:20], "uncodable") | right)
+
+    clean = stack.client.project(uuid4().hex, create=True)
+    clean.import_recordings(*demo.recordings)
+    clean.import_labels(demo.starting_labels)
+
+    assert desk.wait().example_count == 40
+    ours, theirs = ([(r["suggested_aoi"], r["confidence"]) for r in exported(p, wait=True)] for p in (desk, clean))
+    assert ours == theirs
+
+
+def test_suggestions_take_in_a_third_aoi_across_a_restart_of_the_model_server(stack, desk, demo):
+    """Scenario: trained, but nothing to show."""
+    labels = labels_of(desk, demo)
+    desk.label({id_: aoi for id_, aoi in labels.items() if aoi in ("background", "laptop")})
+    eventually(lambda: suggested_aois(desk) == {"background", "laptop"})
+
+    desk.label({id_: aoi for id_, aoi in labels.items() if aoi == "plant"})
+    stack.http.post(f"{desk.path}/model/fit", json={})
+    eventually(lambda: desk.model().state == "training", pause_s=0)
+    stack.kill("model_server")
+
+    eventually(lambda: suggested_aois(desk) == {"background", "laptop", "plant"})
+    stack.wait_until_ready()
+
+    desk.remove_aoi("plant")
+    assert "plant" not in suggested_aois(desk)
+    desk.remove_aoi("laptop")
+    assert desk.wait().version is None
+    assert suggested_aois(desk) == set()
+
+
+def test_a_project_starts_from_example_images_alone(stack, desk, demo, tmp_path):
+    crops = f"{desk.path}/recordings/{desk.recording('P01').id}/crops"
+    for position, aoi in enumerate(list(labels_of(desk, demo).values())[:40]):
+        if aoi != "background":
+            (tmp_path / "example.jpg").write_bytes(stack.http.get(f"{crops}/{position}").content)
+            desk.add_example(aoi, tmp_path / "example.jpg")
+
+    truth = read_labels(demo.truth)
+    rows = [row for row in exported(desk, wait=True)[70:] if truth["P02", row["fixation_id"]] != "background"]
+    assert accuracy(rows, truth) > 0.7
+
+
+def test_lost_features_and_weights_are_made_again(stack, desk, demo, tmp_path):
+    desk.import_labels(demo.starting_labels)
+    before = exported(desk, wait=True)
+
+    with stack.without("model_server"):
+        blobs = stack.data / "blobs" / str(desk.id)
+        for folder in [blobs / "models", *blobs.rglob("features")]:
+            shutil.rmtree(folder)
+        stack.sql("DELETE FROM suggestions USING recordings r WHERE r.id = recording_id AND project_id = $1", desk.id)
+
+    assert exported(desk, wait=True) == before
+
+
+def test_work_that_cannot_succeed_ends_as_failed_with_its_cause(stack, project, small_recording):
+    with stack.without("model_server"):
+        project.import_recordings(small_recording)
+        (crops,) = (stack.data / "blobs" / str(project.id)).rglob("crops/0")
+        kept = crops.rename(crops.with_name("kept"))
+        project.add_aoi("cup")
+        project.label(dict(zip(project.fixations("r1").ids, ["cup", "background"], strict=False)))
+
+    result = stack.cli("export", project.name, "--wait", check=False)
+    assert result.returncode == 1
+    assert "Looking at the pictures failed" in result.stderr
+    assert project.recording("r1").suggestions == "failed"
+
+    kept.rename(crops)
+    assert project.wait().example_count == 2
+
+
+def test_next_asks_for_unlabelled_fixations_with_the_smallest_margin(desk, demo):
+    cold = desk.next(1000)
+    assert len({fixation.fixation_id for fixation in cold}) == 140
+    assert {fixation.recording for fixation in cold[:20]} == {"P01", "P02"}
+
+    desk.import_labels(demo.starting_labels)
+    asked = desk.next(1000, wait=True)
+    rows = {(row["recording"], row["fixation_id"]): row for row in exported(desk)}
+    assert len(asked) == 100
+    assert {rows[fixation.recording, fixation.vendor_id]["aoi"] for fixation in asked} == {""}
+    confidences = [float(rows[fixation.recording, fixation.vendor_id]["confidence"]) for fixation in asked]
+    assert max(confidences[:10]) < min(confidences[-30:])
+    assert desk.next(5) == asked[:5]
