@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import timm
 import torch
 from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
+from timm.layers.attention import Attention
 from timm.models.vision_transformer import VisionTransformer, checkpoint_filter_fn
 from torch import Tensor
 
@@ -40,6 +41,11 @@ class Encoder:
         assert isinstance(network, VisionTransformer)
         resampled = checkpoint_filter_fn({name: weight.float() for name, weight in weights.items()}, network)
         network.load_state_dict(resampled, strict=True, assign=True)
+        if self._dtype == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16"):
+            # Without AMX, torch's fused attention takes twice as long as two plain bf16 products.
+            for module in network.modules():
+                if isinstance(module, Attention):
+                    module.fused_attn = False  # type: ignore[misc]
         self._network = network.to(device, self._dtype).eval()
         self._mean = 255 * torch.tensor(IMAGENET_DEFAULT_MEAN, device=device).view(3, 1, 1)
         self._std = 255 * torch.tensor(IMAGENET_DEFAULT_STD, device=device).view(3, 1, 1)
