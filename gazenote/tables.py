@@ -25,6 +25,7 @@ _NUMBER_WITH_DECIMAL_MARK = {
 }
 _TYPOGRAPHY = str.maketrans("\N{MINUS SIGN}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "-  ")
 _TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_ZERO_FRACTION = re.compile(r"^(\d+)[.,]0$")  # data frames write the id 12 as 12.0 once a cell of its column was empty
 _MISSING = frozenset({"", "na", "n/a", "nan"})
 
 
@@ -89,11 +90,6 @@ class _Header:
         return [_key(cell) for cell in self.cells]
 
 
-def plain_id(cell: str) -> str:
-    """Data frames write the id 12 as 12.0 once its column has had an empty cell."""
-    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]0", cell)) else cell
-
-
 def read_table(file: BinaryIO, name: str, columns: Sequence[str], *, max_rows: int) -> Table:
     """The named columns, as stripped text. `name` is what messages call the file."""
     [table] = read_batches(file, name, columns, max_rows=max_rows, batch_rows=max_rows + 1)
@@ -114,6 +110,8 @@ def read_batches(
                 table.row_numbers.append(row_number)
                 for column, place in places.items():
                     table.columns[column].append(cells[place].strip() if place < len(cells) else "")
+            for column in filter(_is_id, columns):
+                table.columns[column] = [_ZERO_FRACTION.sub(r"\1", cell) for cell in table.columns[column]]
             yield table
             if len(table.row_numbers) < batch_rows:
                 return
@@ -150,6 +148,10 @@ def _lines(file: BinaryIO, name: str) -> Iterator[Iterator[str]]:
 def _key(column: str) -> str:
     """`Start (ms)` and `start_ms` are the same column."""
     return re.sub(r"[\W_]+", "_", column.casefold()).strip("_")
+
+
+def _is_id(column: str) -> bool:
+    return _key(column).split("_")[-1] == "id"
 
 
 def _find_header(lines: Iterator[str], name: str, columns: Sequence[str]) -> _Header:

@@ -15,11 +15,6 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    return write_demo(tmp_path_factory.mktemp("demo"), recording_count=2, fixations_per_recording=45)
-
-
 def test_the_starting_labels_are_true_and_cover_every_aoi(demo):
     starting, truth = rows_of(demo.starting_labels), rows_of(demo.truth)
 
@@ -40,7 +35,7 @@ def test_it_imports_cleanly_and_looks_at_the_plant_land_on_green(demo, tmp_path)
     crops = [cv2.imdecode(np.frombuffer(jpeg, np.uint8), 1) for jpeg in uploaded.images(scan.recordings[1], "crops")]
     blue, green, red = np.array([crop[168, 168] for crop in crops], int).T
     is_green = green > np.maximum(blue, red) + 15
-    is_plant = np.array([row["aoi"] == "plant" for row in rows_of(demo.truth)[45:]])
+    is_plant = np.array([row["aoi"] == "plant" for row in rows_of(demo.truth) if row["recording"] == "P02"])
     assert is_green[is_plant].mean() > 0.6
     assert is_green[~is_plant].mean() < 0.1
 

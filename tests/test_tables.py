@@ -3,14 +3,13 @@ import io
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gazenote.errors import BadInput
 from gazenote.tables import has_columns, read_batches, read_table
 
 COLUMNS = ["fixation_id", "x_px", "aoi"]
-seeded = settings(derandomize=True, deadline=None, database=None)
 
 
 def read(content, columns=COLUMNS, max_rows=100):
@@ -33,8 +32,9 @@ def numbers(*cells, delimiter=";"):
         'sep=;\nStudy "one, two;;\n\nfixation_id;x_px;aoi\n;;\n1;1.5;cup, "big"\n\n2;20;\n;;\n',
         'note,aoi,x_px,fixation_id,\n"two\nlines","cup, ""big""","1,5",1,\n,,20,2,,,\n',
         'fixation_id,x_px,aoi\n1,1.5,"cup, ""big"""\nfixation_id,x_px,aoi\n2,20,\n',
+        'fixation_id,x_px,aoi\n1.0,1.5,"cup, ""big"""\n2.0,20,\n',
     ],
-    ids=["clean", "Excel", "tabs", "typed", "title and empty rows", "extra columns", "joined files"],
+    ids=["clean", "Excel", "tabs", "typed", "title and empty rows", "extra columns", "joined files", "data frame"],
 )
 def test_files_as_people_save_them_give_the_same_result(content):
     table = read(content).with_decimal_points("x_px")
@@ -116,7 +116,6 @@ def test_peeking_at_a_header(content, expected):
     assert has_columns(io.BytesIO(content), ["a", "b"]) == expected
 
 
-@seeded
 @given(
     st.lists(st.tuples(st.floats(allow_nan=False, allow_infinity=False), st.text(',;\t"\r\n aé=')), max_size=5),
     st.sampled_from(",;\t"),
@@ -131,7 +130,6 @@ def test_whatever_a_spreadsheet_writes_is_read_back(rows, delimiter, mark):
     assert list(zip(table.numbers("x_px"), table.columns["aoi"], strict=True)) == [(x, a.strip()) for x, a in rows]
 
 
-@seeded
 @given(st.sampled_from([b"", b"fixation_id;x_px;aoi\n"]), st.binary() | st.text('1.,;e-"\r\n ').map(str.encode))
 def test_any_bytes_give_finite_numbers_or_a_message(header, rest):
     try:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gazenote.chunks import CROP_PADDING_GREY, CROP_PX
@@ -11,7 +11,6 @@ MARGIN_PX = 1000
 PADDED = np.pad(FRAME, [(MARGIN_PX, MARGIN_PX)] * 2 + [(0, 0)], constant_values=CROP_PADDING_GREY)
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.integers(-400, 1400), st.integers(-400, 600))
 def test_the_crop_is_centred_on_the_gaze_and_padded_never_shifted(x_px, y_px):
     left, top = MARGIN_PX + x_px - CROP_PX // 2, MARGIN_PX + y_px - CROP_PX // 2

@@ -97,7 +97,7 @@ def test_any_choice_of_frames_is_read_exactly(tmp_path, kind):
     video = File(write_numbered_video(tmp_path / name, TIMES_MS, size=(128, 96), **options), name)
     index = probe_video(video).index
 
-    @settings(derandomize=True, deadline=None, max_examples=30, database=None)
+    @settings(max_examples=30)
     @given(st.lists(st.integers(0, 99), max_size=6))
     def check(wanted):
         frames = read_frames(video, index, wanted)
@@ -112,6 +112,15 @@ def test_groups_without_a_wanted_frame_are_not_decoded(tmp_path):
     index = probe_video(File(video, "v.mp4")).index
 
     assert np.flatnonzero(index.packets_needed_for(np.array([21, 23, 70]))).tolist() == [20, 21, 22, 23, 70]
+
+
+def test_frames_that_the_camera_dropped_from_an_avi_shift_no_other(tmp_path, upload):
+    name, options = VIDEOS["MJPEG in AVI"]
+    recording_with(tmp_path, [5, 50], name, times_ms=np.delete(TIMES_MS, [10, 11, 12]), **options)
+    uploaded = upload(tmp_path)
+    recording = uploaded.only_recording()
+
+    assert (uploaded.numbers_on_stills(recording), recording.warnings) == ([5, 47], [])
 
 
 def test_time_counts_from_a_first_frame_that_is_not_at_zero(tmp_path, upload):
@@ -131,6 +140,7 @@ def test_frames_that_an_edit_list_hides_do_not_count(tmp_path, upload):
 
     assert uploaded.fixations(recording).frames == [0, 1, 30]
     assert uploaded.numbers_on_stills(recording) == [17, 18, 47]
+    assert recording.warnings == []
     assert not recording.plays_as_is
     assert_plays(uploaded.playback(recording), range(17, 100), TIMES_MS[:83])
 
@@ -203,11 +213,11 @@ def test_a_stream_without_timestamps_is_refused_rather_than_given_a_rate(tmp_pat
     assert "does not store its frames' times" in upload(tmp_path).only_error()
 
 
-def blank_packet(video, place):
+def blank_packet(video, place, header_bytes=0):
     with av.open(str(video)) as container:
         packet = list(container.demux(video=0))[place]
     data = bytearray(video.read_bytes())
-    data[packet.pos : packet.pos + packet.size] = bytes(packet.size)
+    data[packet.pos - header_bytes : packet.pos + packet.size] = bytes(header_bytes + packet.size)
     video.write_bytes(data)
 
 
@@ -223,6 +233,13 @@ def test_damage_is_an_error_only_for_the_frames_that_it_spoils(tmp_path, upload,
             uploaded.extract(recording)
     else:
         assert uploaded.numbers_on_stills(recording) == [5, frame, 80]
+
+
+def test_a_frame_lost_from_a_file_without_timestamps_is_an_error_not_a_shift(tmp_path, upload):
+    name, options = VIDEOS["MJPEG in AVI"]
+    blank_packet(recording_with(tmp_path, WANTED, name, **options), 30, header_bytes=8)
+
+    assert "frames are lost in its middle" in upload(tmp_path).only_error()
 
 
 def test_a_first_frame_that_cannot_be_decoded_shifts_no_other(tmp_path, upload):
@@ -241,6 +258,8 @@ def test_a_first_frame_that_cannot_be_decoded_shifts_no_other(tmp_path, upload):
         ({"container_options": {}}, False),
         ({"with_audio": True}, False),
         ({"rotation": 90}, False),
+        (VIDEOS["open groups"][1], False),
+        (VIDEOS["rolling refresh"][1], False),
         ({"pixel_format": "yuv444p"}, False),
         ({"codec": "mjpeg", "pixel_format": "yuvj420p"}, False),
     ],

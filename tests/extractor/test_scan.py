@@ -7,7 +7,7 @@ from uuid import uuid5
 import pytest
 
 from gazenote.errors import BadInput
-from gazenote.extraction import MAX_FIXATIONS
+from gazenote.extraction import DATA_SUFFIXES, MAX_FIXATIONS, VIDEO_SUFFIXES
 from gazenote_extractor.discovery import find_recordings
 from tests.extractor.pupil import write_export, write_raw
 from tests.extractor.uploads import files_under
@@ -64,6 +64,7 @@ def test_every_recording_is_found_once_and_a_bad_one_stops_no_other(study, uploa
 def test_the_files_that_a_client_chooses_are_scanned_as_the_same_recording(study, upload):
     whole = {recording.name: recording.fingerprint for recording in upload(study).scan().recordings}
     for found in find_recordings(study):
+        assert {file.suffix for file in found.files} <= DATA_SUFFIXES | VIDEO_SUFFIXES
         uploaded = upload({f"{found.root.name}/{file.relative_to(found.root)}": file for file in found.files})
         if found.name in whole:
             recording = uploaded.only_recording()

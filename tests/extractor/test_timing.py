@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gazenote_extractor.frame_index import NO_FRAME
@@ -13,7 +13,6 @@ def match(frame_ms, start_ms, end_ms):
     return match_frames(frame_ms, np.array([start_ms], float), np.array([end_ms], float))[0]
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(st.integers(1, 1000), min_size=1, max_size=30), st.floats(0, 1), st.integers(0, 4000))
 def test_within_the_video_the_frame_is_the_nearest_to_the_midpoint(steps_ms, share, half_ms):
     frame_ms = np.cumsum([0.0, *steps_ms])

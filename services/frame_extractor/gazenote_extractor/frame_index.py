@@ -48,7 +48,7 @@ class FrameIndex:
     @property
     def packets_needed_for_all(self) -> Flags:
         """Up to the last that is shown. A cut-off one after it would make the decoder drop the frames that it holds."""
-        return np.arange(len(self.packet_frames)) <= np.flatnonzero(self.packet_frames != NO_FRAME)[-1]
+        return np.arange(len(self.packet_frames)) <= int(np.flatnonzero(self.packet_frames != NO_FRAME)[-1])
 
     def packets_needed_for(self, frames: Ints) -> Flags:
         """For each frame, the packets from its keyframe up to its own."""

@@ -6,6 +6,7 @@ from itertools import islice
 
 import av
 import numpy as np
+from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
@@ -19,7 +20,11 @@ _DEMUXERS_WITHOUT_CLOCK = ("mjpeg", "jpeg_pipe")
 # To reach a frame, a browser decodes from the keyframe before it.
 _MAX_PIXELS_PER_SEEK = 64 * 1920 * 1080
 
-_PACKET = np.dtype([("stamp", "i8"), ("decode_stamp", "i8"), ("is_key", "?"), ("is_shown", "?"), ("end_byte", "i8")])
+_IDR_SLICE = 5
+
+_PACKET = np.dtype(
+    [("stamp", "i8"), ("decode_stamp", "i8"), ("is_key", "?"), ("is_idr", "?"), ("is_shown", "?"), ("end_byte", "i8")]
+)
 _Packets = NDArray[np.void]
 
 
@@ -59,7 +64,12 @@ def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:
     packets = np.fromiter(islice(_describe_packets(video), MAX_FRAMES + 1), _PACKET)
     if len(packets) > MAX_FRAMES:
         raise BadInput(f"{file.shown} has more than {MAX_FRAMES:,} frames, which is the limit. Split it.")
-    is_cut_short = bool(len(packets) < len(video.stream.index_entries) or (packets["end_byte"][-1:] < 0).any())
+    listed = [entry.pos for entry in video.stream.index_entries if entry.size]
+    if 0 < len(packets) < len(listed) and packets["end_byte"].max() > listed[len(packets)]:
+        raise BadInput(
+            f"{file.shown} is damaged: frames are lost in its middle, which would shift all later ones. Copy it again."
+        )
+    is_cut_short = bool(len(packets) < len(listed) or (packets["end_byte"][-1:] < 0).any())
     if is_cut_short:  # a lost frame can belong before the last ones that are there
         packets["is_shown"] &= packets["stamp"] <= packets["decode_stamp"].max(initial=0)
     if not packets["is_shown"].any():
@@ -67,7 +77,7 @@ def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:
     return packets, is_cut_short
 
 
-def _describe_packets(video: OpenVideo) -> Iterator[tuple[int, int, bool, bool, int]]:
+def _describe_packets(video: OpenVideo) -> Iterator[tuple[int, int, bool, bool, bool, int]]:
     stores_pts = video.container.format.name != "avi"  # FFmpeg's are guesses there
     stamp = -1
     for packet in video.packets():
@@ -75,7 +85,21 @@ def _describe_packets(video: OpenVideo) -> Iterator[tuple[int, int, bool, bool, 
         stamp = stamp + 1 if stated is None else stated
         decode_stamp = stamp if packet.dts is None else packet.dts
         end_byte = -1 if packet.is_corrupt else (packet.pos or 0) + packet.size
-        yield stamp, decode_stamp, packet.is_keyframe, not (packet.is_discard or packet.is_corrupt), end_byte
+        is_idr = packet.is_keyframe and _is_idr(packet)
+        yield stamp, decode_stamp, packet.is_keyframe, is_idr, not (packet.is_discard or packet.is_corrupt), end_byte
+
+
+def _is_idr(packet: "av.Packet[VideoStream]") -> bool:
+    """Whether this is H.264, stored as in MP4, that starts afresh. Browsers go wrong seeking to other keyframes."""
+    codec = packet.stream.codec_context
+    if codec.name != "h264" or not (codec.extradata or b"").startswith(b"\x01"):
+        return False
+    data, start = bytes(packet), 0
+    while start + 4 < len(data):  # each unit is its length in four bytes, then its type in five bits
+        if data[start + 4] & 0x1F == _IDR_SLICE:
+            return True
+        start += 4 + int.from_bytes(data[start : start + 4])
+    return False
 
 
 def _order_shown_packets(file: File, video: OpenVideo, packets: _Packets) -> Ints:
@@ -105,14 +129,14 @@ def _is_web_ready(file: File, video: OpenVideo, packets_in_order: _Packets) -> b
 def _suits_browsers(video: OpenVideo, first: av.VideoFrame, packets: _Packets) -> bool:
     longest_group = np.diff([*np.flatnonzero(packets["is_key"]), len(packets)]).max(initial=0)
     return bool(
-        video.stream.codec_context.name == "h264"
+        packets["is_idr"][0]
+        and (packets["is_idr"] == packets["is_key"]).all()
         and first.format.name in ("yuv420p", "yuvj420p")
         and video.stream.profile in ("Baseline", "Constrained Baseline", "Main", "High")
         and not first.rotation
         and not first.interlaced_frame
         and video.stream.sample_aspect_ratio in (None, 0, 1)
         and packets["is_shown"].all()
-        and packets["is_key"][0]
         and packets["stamp"].argmin() == 0
         and longest_group * first.width * first.height <= _MAX_PIXELS_PER_SEEK
     )

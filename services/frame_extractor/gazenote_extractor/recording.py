@@ -63,12 +63,19 @@ def _set_clock(video: File, probe: Probe, frame_times: FrameTimes | None) -> tup
 
 
 def _to_pixels(reader: Reader, x: Floats, y: Floats, index: FrameIndex) -> tuple[Floats, Floats]:
-    return (x * index.width_px, (1 - y) * index.height_px) if reader.is_normalised_bottom_up else (x, y)
+    if not reader.is_normalised_bottom_up:
+        return x, y
+    return np.round(x * index.width_px, 3), np.round((1 - y) * index.height_px, 3)
+
+
+def _since(origin_ms: float, time_ms: Floats) -> Floats:
+    """Times that need no shift stay exactly as given. Others lose the subtraction's noise, below a nanosecond."""
+    return np.round(time_ms - origin_ms, 6) if origin_ms else time_ms
 
 
 def _place_fixations(reader: Reader, fixations: Fixations, index: FrameIndex, origin_ms: float) -> FixationTable:
     order = fixations.time_order
-    start_ms, end_ms = fixations.start_ms[order] - origin_ms, fixations.end_ms[order] - origin_ms
+    start_ms, end_ms = _since(origin_ms, fixations.start_ms[order]), _since(origin_ms, fixations.end_ms[order])
     x_px, y_px = _to_pixels(reader, fixations.x[order], fixations.y[order], index)
     frames = match_frames(index.time_ms, start_ms, end_ms)
     frames[frames < index.first_decodable_frame] = NO_FRAME
@@ -95,7 +102,7 @@ def _place_gaze(reader: Reader, gaze: Gaze, index: FrameIndex, origin_ms: float)
     order = gaze.time_ms.argsort(kind="stable")
     x_px, y_px = _to_pixels(reader, gaze.x[order], gaze.y[order], index)
     confidence = np.nan_to_num(gaze.confidence[order])
-    return {"time_ms": gaze.time_ms[order] - origin_ms, "x_px": x_px, "y_px": y_px, "confidence": confidence}
+    return {"time_ms": _since(origin_ms, gaze.time_ms[order]), "x_px": x_px, "y_px": y_px, "confidence": confidence}
 
 
 def _video_warnings(video: File, probe: Probe, frame_times: FrameTimes | None) -> list[str]:

@@ -1,8 +1,12 @@
 """Each fixation's still and crop."""
 
+import marshal
+import os
+import tempfile
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import cast
 
 import av
 import cv2
@@ -10,7 +14,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from cv2.typing import MatLike
 
-from gazenote.chunks import CHUNK_SIZE, chunk_count
+from gazenote.chunks import CHUNK_SIZE
 from gazenote.crops import cut_crop
 from gazenote.extraction import FixationTable
 from gazenote_extractor.files import File
@@ -45,14 +49,24 @@ def extract_chunks(video: File, index: FrameIndex, fixations: FixationTable) -> 
     """The fixations' images, chunk by chunk in order."""
     count = len(fixations.frames)
     rendered = _render_in_frame_order(video, index, fixations)
-    early: dict[int, Images] = {}  # a long fixation's frame can come after those of fixations that start later
-    for chunk in range(chunk_count(count)):
-        rows = range(chunk * CHUNK_SIZE, min(count, (chunk + 1) * CHUNK_SIZE))
-        for row in rows:
-            while fixations.frames[row] is not None and row not in early:
-                rendered_row, images = next(rendered)
-                early[rendered_row] = images
-        yield [early.pop(row, _NO_IMAGES) for row in rows]
+    # A long fixation's frame can come after those of many that start later. Their images wait on disk.
+    with tempfile.TemporaryFile() as waiting:
+        offsets: dict[int, int] = {}
+
+        def images_of(row: int) -> Images:
+            if row in offsets:
+                waiting.seek(offsets.pop(row))
+                return cast(Images, marshal.load(waiting))
+            for rendered_row, images in rendered:
+                if rendered_row == row:
+                    return images
+                offsets[rendered_row] = waiting.seek(0, os.SEEK_END)
+                marshal.dump(images, waiting)
+            raise LookupError(row)
+
+        for first in range(0, count, CHUNK_SIZE):
+            rows = range(first, min(count, first + CHUNK_SIZE))
+            yield [_NO_IMAGES if fixations.frames[row] is None else images_of(row) for row in rows]
 
 
 def _render_in_frame_order(video: File, index: FrameIndex, fixations: FixationTable) -> Iterator[tuple[int, Images]]:

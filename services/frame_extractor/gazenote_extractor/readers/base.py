@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
 from gazenote.extraction import MAX_FIXATIONS
-from gazenote.tables import Table, plain_id, read_table
+from gazenote.tables import Table, read_table
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
 
@@ -110,7 +110,6 @@ def read_fixation_table(source: File, id_column: str, *number_columns: str) -> t
         table = read_table(file, source.shown, [id_column, *number_columns], max_rows=MAX_FIXATIONS)
     if not table.row_numbers:
         raise BadInput(f"{source.shown} has a header but no fixations.")
-    table.columns[id_column] = [plain_id(cell) for cell in table.columns[id_column]]
     _check_ids(table, id_column)
     table = table.with_decimal_points(*number_columns)
     numbers = [np.array(table.numbers(column)) for column in number_columns]

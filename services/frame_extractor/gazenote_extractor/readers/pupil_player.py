@@ -87,7 +87,7 @@ class PupilPlayerReader(Reader):
         refuse_rows(table, duration_ms < 0, "duration is negative.")
         starts = table.columns["start_timestamp"]
         ends = [
-            str(Decimal(start) + Decimal(str(duration)) / 1000)
+            str(Decimal(start) + Decimal(str(round(duration, 6))) / 1000)
             for start, duration in zip(starts, duration_ms, strict=True)
         ]
         return Fixations(source, table.columns["id"], starts, ends, 1000 * start_s, 1000 * start_s + duration_ms, x, y)

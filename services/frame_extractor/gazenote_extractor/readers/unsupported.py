@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from gazenote.errors import BadInput
+from gazenote.extraction import DATA_SUFFIXES, VIDEO_SUFFIXES
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Fixations, Reader
 
@@ -32,6 +33,11 @@ def _kind_of_table(file: File) -> str | None:
     return next((kind for kind, columns in _BY_COLUMN.items() if any(map(file.has_columns, columns))), None)
 
 
+def _cost_as_marker(file: File) -> tuple[bool, int]:
+    """The best proof of a layout is a small file of a kind that uploads carry."""
+    return file.path.suffix.lower() not in DATA_SUFFIXES | VIDEO_SUFFIXES, file.path.stat().st_size
+
+
 def is_known_vendor_table(file: File) -> bool:
     return _kind_of_table(file) is not None
 
@@ -44,12 +50,12 @@ class UnsupportedReader(Reader):
 
     @classmethod
     def recognise(cls, folder: Folder) -> Self | None:
-        smallest_first = sorted(folder.files, key=lambda file: file.path.stat().st_size)
-        for file in smallest_first:
+        files = sorted(folder.files, key=_cost_as_marker)
+        for file in files:
             if file.matches("*.csv", "*.tsv", "*event*.txt") and (kind := _kind_of_table(file)):
                 return cls(folder, kind, file)
         for kind, patterns in _BY_FILE_NAME.items():
-            for file in smallest_first:
+            for file in files:
                 if file.matches(*patterns):
                     return cls(folder, kind, file)
         return None
