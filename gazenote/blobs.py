@@ -10,6 +10,10 @@ def open_store(url: str) -> ObjectStore:
     return from_url(url) if "://" in url else LocalStore(url, automatic_cleanup=True, mkdir=True)
 
 
+async def read_blob(store: ObjectStore, key: str) -> bytes:
+    return bytes(await (await store.get_async(key)).bytes_async())
+
+
 def make_local(store: ObjectStore, key: str, path: Path) -> None:
     """Makes a blob readable at `path`, with no copy if the store is a folder."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -51,6 +51,8 @@ class Importer:
         for number, recording in enumerate(found, 1):
             try:
                 self._scanning.append(self._upload(recording, f"Uploading {recording.name} ({number} of {len(found)})"))
+            except BadInput as error:
+                failures.append(ImportResult(recording.name, error=str(error)))
             except OSError as error:
                 failures.append(ImportResult(recording.name, error=f"{error.filename}: {error.strerror}."))
         wait_until(self._are_finished, self._report)
@@ -64,6 +66,9 @@ class Importer:
         ]
 
     def _upload(self, found: "Found", title: str) -> Upload:
+        # What is plain from the table and the file names is reported before gigabytes are sent.
+        found.reader.fixations()
+        found.reader.video()
         sizes = [file.stat().st_size for file in found.files]
         listed = [
             {"path": f"{found.root.name}/{file.relative_to(found.root).as_posix()}", "size": size}

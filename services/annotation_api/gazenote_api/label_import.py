@@ -64,7 +64,7 @@ class _Names:
     @staticmethod
     def _loosen(name: str) -> str:
         number = _WHOLE_NUMBER.fullmatch(name)
-        return number[1] if number else name.lower()
+        return number[1] if number else name.strip().lower()
 
 
 async def _find_fixations(db: Db, project_id: UUID, table: Table, rows: dict[int, str]) -> dict[int, int]:

@@ -13,13 +13,14 @@ from torch import Tensor
 from torchvision.transforms.v2.functional import InterpolationMode, pil_to_tensor, resize
 
 from gazenote import chunks
+from gazenote.blobs import read_blob
 from gazenote.errors import BadInput
 from gazenote.keys import ExampleKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model import validation
 from gazenote_model.encoder import CROP_SHAPE, INPUT_PX, Encoder
 from gazenote_model.errors import NotFound
-from gazenote_model.features import RECIPE, Block, FeatureStore, read_blob
+from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
 
 _DAMAGED = "The stored crops are damaged. Import their recording or example image again."

@@ -9,6 +9,7 @@ import safetensors.torch
 from obstore.store import ObjectStore
 from torch import Tensor
 
+from gazenote.blobs import read_blob
 from gazenote_model.encoder import INPUT_PX
 from gazenote_model.frnet import Features
 
@@ -76,7 +77,3 @@ class FeatureStore:
         self._free_bytes -= block.size_bytes
         while self._free_bytes < 0:
             self._free_bytes += self._recent.popitem(last=False)[1].size_bytes
-
-
-async def read_blob(store: ObjectStore, key: str) -> bytes:
-    return bytes(await (await store.get_async(key)).bytes_async())

@@ -8,8 +8,9 @@ import torch
 from obstore.store import ObjectStore
 
 from gazenote import keys
+from gazenote.blobs import read_blob
 from gazenote_model.classifier import Classifier
-from gazenote_model.features import RECIPE, read_blob
+from gazenote_model.features import RECIPE
 from gazenote_model.frnet import Head, Pools
 
 # Change it with anything that changes the meaning of a version's tensors.

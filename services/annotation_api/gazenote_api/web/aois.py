@@ -3,6 +3,7 @@ from uuid import UUID, uuid4
 
 from starlette.responses import Response
 
+from gazenote.blobs import read_blob
 from gazenote.keys import ExampleKeys
 from gazenote.schemas import Aoi, AoiChange, Example, FileQuery, NewAoi, Notice
 from gazenote_api import example_images
@@ -71,8 +72,7 @@ async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuer
 async def get_example(call: Call, project_id: UUID, example_id: UUID) -> Response:
     """An example image as the model sees it."""
     await examples.require(call.db, project_id, example_id)
-    blob = await call.backend.blobs.get_async(ExampleKeys(project_id, example_id).image)
-    return jpeg_response(bytes(await blob.bytes_async()))
+    return jpeg_response(await read_blob(call.backend.blobs, ExampleKeys(project_id, example_id).image))
 
 
 @routes.on("DELETE", _EXAMPLE)

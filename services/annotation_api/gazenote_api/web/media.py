@@ -10,6 +10,7 @@ import numpy as np
 from starlette.responses import Response, StreamingResponse
 
 from gazenote import chunks
+from gazenote.blobs import read_blob
 from gazenote.keys import RecordingKeys
 from gazenote.schemas import Gaze, ImageQuery
 from gazenote_api.errors import NotFound
@@ -87,8 +88,8 @@ def _byte_range(header: str, size: int) -> tuple[int, int] | None:
 @routes.on("GET", RECORDING + "/gaze")
 async def get_gaze(call: Call, project_id: UUID, recording_id: UUID) -> Gaze:
     """Gaze samples for drawing on the video."""
-    blob = await call.backend.blobs.get_async((await recordings.keys(call.db, project_id, recording_id)).gaze)
-    return await asyncio.to_thread(_thin_gaze, bytes(await blob.bytes_async()))
+    keys = await recordings.keys(call.db, project_id, recording_id)
+    return await asyncio.to_thread(_thin_gaze, await read_blob(call.backend.blobs, keys.gaze))
 
 
 def _thin_gaze(stored: bytes) -> Gaze:

@@ -1,22 +1,19 @@
 """Turns what the frame extractor found in an upload into recordings."""
 
-from typing import TypeVar
 from uuid import UUID, uuid4
 
 from obstore.store import ObjectStore
-from pydantic import BaseModel
 
+from gazenote.blobs import read_blob
 from gazenote.extraction import ExtractTask, FixationTable, FoundRecording, PlaybackTask, Scan
 from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.schemas import UploadOutcome
 from gazenote_api.store import discards, fixations, jobs, recordings, uploads
 from gazenote_api.store.database import Db
 
-Stored = TypeVar("Stored", bound=BaseModel)
-
 
 async def store_scan(db: Db, blobs: ObjectStore, upload: UploadKeys) -> None:
-    scan = await _read(blobs, upload.scan, Scan)
+    scan = Scan.model_validate_json(await read_blob(blobs, upload.scan))
     chosen_name, _ = await uploads.names(db, upload.upload_id)
     if len(scan.recordings) + len(scan.unreadable) > 1:
         chosen_name = None
@@ -50,7 +47,7 @@ async def queue_playback(db: Db, project_id: UUID, recording_id: UUID) -> None:
 
 async def _add(db: Db, blobs: ObjectStore, upload: UploadKeys, found: FoundRecording) -> None:
     keys = RecordingKeys(upload.project_id, found.id)
-    table = await _read(blobs, keys.fixations, FixationTable)
+    table = FixationTable.model_validate_json(await read_blob(blobs, keys.fixations))
     await recordings.add(db, upload, found, len(table.vendor_ids))
     await fixations.add(db, keys, table)
     video_key = upload.file(found.video.index)
@@ -62,8 +59,3 @@ async def _add_failed(db: Db, upload: UploadKeys, name: str, error: str) -> Uplo
     outcome = UploadOutcome(recording_id=uuid4(), duplicate=False)
     await recordings.add_failed(db, upload.project_id, name, error, outcome.recording_id)
     return outcome
-
-
-async def _read(blobs: ObjectStore, key: str, model: type[Stored]) -> Stored:
-    blob = await blobs.get_async(key)
-    return model.model_validate_json(bytes(await blob.bytes_async()))
