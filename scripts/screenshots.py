@@ -55,7 +55,7 @@ def shoot_demo(page: Page, demo: Project, shoot: Shoot) -> None:
     demo.wait()
     show_project(page, demo)
     shoot("project")
-    page.get_by_role("button", name="Edit").first.click()
+    page.locator(".aoi-list button").first.click()
     shoot_dialog(page, "aoi", shoot)
     page.get_by_role("button", name="Import labels").click()
     shoot_dialog(page, "import-labels", shoot)

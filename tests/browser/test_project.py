@@ -30,7 +30,7 @@ def test_from_a_new_project_to_downloaded_labels_with_no_terminal(page, tmp_path
 
     page.get_by_role("button", name="Add an AOI").click()
     page.keyboard.type("kettle\ntap\n")
-    page.get_by_role("button", name="Edit kettle").click()
+    page.locator(".aoi-list").get_by_role("button", name="kettle").click()
     cv2.imwrite(str(tmp_path / "kettle.png"), draw_numbered_frame(1))
     choose(page, "Add images", tmp_path / "kettle.png")
     expect(page.get_by_role("dialog").get_by_role("img", name="Example")).to_have_js_property("complete", True)
@@ -111,10 +111,10 @@ def test_labels_are_imported_and_their_aoi_is_renamed_removed_and_restored(page,
     import_table("P1,7,cup\n")
     expect(page.get_by_text("Imported 1 label. New AOIs: cup.")).to_be_visible()
 
-    page.get_by_role("button", name="Edit cup").click()
+    page.locator(".aoi-list").get_by_role("button", name="cup").click()
     dialog.get_by_label("Name").fill("mug")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Edit mug").click()
+    page.locator(".aoi-list").get_by_role("button", name="mug").click()
     dialog.get_by_role("button", name="Remove").click()
     expect(page.get_by_role("table")).to_contain_text("0 of 2")
     page.get_by_text("1 removed AOI").click()

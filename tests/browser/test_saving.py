@@ -82,8 +82,10 @@ def test_a_removed_aoi_costs_only_its_own_label(workspace, page, project):
 
 
 def test_a_lost_sign_in_loses_no_label(workspace, page, project, stack):
+    page.route("**/writes", lambda route: route.abort())
+    workspace.press("1")
     page.context.clear_cookies()
-    workspace.page.keyboard.press("1")
+    page.unroute_all()
     page.get_by_label("Sign-in link or token").fill(stack.sign_in_link)
     page.keyboard.press("Enter")
     workspace.expect_labels(["cup"])
@@ -98,3 +100,14 @@ def test_the_screen_names_a_missing_service_and_labelling_goes_on(workspace, pag
         workspace.expect_saved()
         assert stored_labels(project, 2) == ["cup", "book"]
     expect(page.locator(".banner")).to_have_count(0)
+
+
+def test_labels_wait_for_the_database(workspace, page, project, stack):
+    workspace.press("ArrowDown", "ArrowDown", "Home")
+    workspace.wait_until_seen()
+    with stack.without("postgres"):
+        expect(page.locator(".banner")).to_contain_text("The database is not answering")
+        workspace.press("1", "2")
+        expect(workspace.save_state).to_have_text("2 unsaved")
+    workspace.expect_saved()
+    assert stored_labels(project, 2) == ["cup", "book"]

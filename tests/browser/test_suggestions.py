@@ -133,7 +133,7 @@ def test_space_does_not_confirm_a_suggestion_that_changed_as_the_user_stepped_on
 
 def test_trust_sorts_suggestions_and_hidden_ones_are_not_confirmed(workspace, page, project, suggest):
     counts = page.locator(".trust b")
-    suggest(["cup", "book", "pen", "cup", "book"], [0.95, 0.92, 0.7, 0.55, 0.3])
+    suggest(["cup", "book", "pen", "cup", "book"], [0.95, 0.86, 0.7, 0.55, 0.3])
     expect(counts).to_have_text(["2", "1", "2"])
     slider = page.get_by_role("slider")
     slider.click(position={"x": slider.bounding_box()["width"] - 2, "y": 9})

@@ -6,7 +6,7 @@ import { Button, ErrorText } from "../components/controls";
 import { countOf } from "../format";
 import { AoiDialog, ExampleImage } from "./AoiDialog";
 import { AoiTag } from "./AoiTag";
-import { aoiName, inUse } from "./aoi";
+import { inUse } from "./aoi";
 import { addAoi, restoreAoi } from "./requests";
 
 const SHOWN_EXAMPLES = 3;
@@ -25,12 +25,7 @@ export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] })
       <ul className="aoi-list">
         {active.map((aoi) => (
           <li key={aoi.id}>
-            <button
-              type="button"
-              aria-label={`Edit ${aoiName(aoi)}`}
-              title={aoi.definition}
-              onClick={() => edit(aoi.id)}
-            >
+            <button type="button" aria-haspopup="dialog" title={aoi.definition} onClick={() => edit(aoi.id)}>
               <AoiTag aoi={aoi} />
               {aoi.example_ids.slice(0, SHOWN_EXAMPLES).map((exampleId) => (
                 <ExampleImage key={exampleId} projectId={projectId} exampleId={exampleId} />

@@ -1,15 +1,10 @@
-import { refresh } from "../api/cache";
 import { answer, api, fileBody } from "../api/client";
-import { topicKey } from "../api/queries";
+import { refreshingAfter } from "../api/notices";
 import type { AoiChange, NewAoi } from "../api/types";
 
 const AOIS = "/api/v1/projects/{project_id}/aois";
 
-async function changing<Data>(projectId: string, request: Promise<Data>) {
-  const data = await request;
-  await refresh(topicKey(projectId, "aois"));
-  return data;
-}
+const changing = refreshingAfter("aois");
 
 const at = (project_id: string, aoi_id: number) => ({ params: { path: { project_id, aoi_id } } });
 

@@ -6,6 +6,15 @@ import type { Notice } from "./types";
 
 const RECONNECT_MS = 1500;
 
+/** Waits for a change and then for its topic to be read again. One's own changes must show without notices too. */
+export function refreshingAfter(topic: Notice["topic"]) {
+  return async <Data>(projectId: string, change: Promise<Data>) => {
+    const data = await change;
+    await refresh(topicKey(projectId, topic));
+    return data;
+  };
+}
+
 function catchUp(projectId: string, { topic, recording_id }: Notice) {
   void refresh(topicKey(projectId, topic, topic === "recordings" ? null : recording_id));
   if (topic === "everything") void refresh(topicKey(projectId, "services"));

@@ -13,6 +13,10 @@ function dismiss(message: string) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.message !== message) }));
 }
 
+export function dismissToasts() {
+  useToasts.setState({ toasts: [] });
+}
+
 /** An error stays until it is dismissed, as the user's eyes may be on the picture. */
 export function toast(message: string, tone: Toast["tone"] = "done") {
   dismiss(message);

@@ -44,7 +44,7 @@ export function RecordingsCard({ project, recordings }: { project: Project; reco
               <th>Length</th>
               <th>Labelled</th>
               <th>State</th>
-              <th aria-label="Actions" />
+              <td />
             </tr>
           </thead>
           {recordings.map((recording) => (

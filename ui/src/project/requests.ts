@@ -1,16 +1,11 @@
-import { refresh } from "../api/cache";
 import { answer, api, fileBody } from "../api/client";
-import { topicKey } from "../api/queries";
+import { refreshingAfter } from "../api/notices";
 import type { ProjectChange, RecordingPath } from "../api/types";
 
 const PROJECT = "/api/v1/projects/{project_id}";
 const RECORDING = `${PROJECT}/recordings/{recording_id}` as const;
 
-async function changing<Data>(projectId: string, request: Promise<Data>) {
-  const data = await request;
-  await refresh(topicKey(projectId, "everything"));
-  return data;
-}
+const changing = refreshingAfter("everything");
 
 export function changeProject(project_id: string, body: ProjectChange) {
   return changing(project_id, answer(api.PATCH(PROJECT, { params: { path: { project_id } }, body })));

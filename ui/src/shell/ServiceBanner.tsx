@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
 import { useConnection } from "../api/client";
+import { ApiError } from "../api/errors";
 import { servicesQuery } from "../api/queries";
 import type { Service } from "../api/types";
 
 const KEPT = "Your labels are kept in this browser and will be saved when it is back.";
 
 const WITHOUT: Record<Service, string> = {
-  database: `The database is down. ${KEPT}`,
+  database: `The database is not answering. ${KEPT}`,
   nats: "NATS is down: imports, new suggestions and live updates wait for it.",
   worker: "The worker is down: imports and new suggestions wait for it.",
   extractor: "The frame extractor is down: new recordings wait for it.",
@@ -23,7 +24,10 @@ function describe(missing: Service[]) {
 
 export function ServiceBanner() {
   const reachable = useConnection((connection) => connection.reachable);
-  const missing = useQuery(servicesQuery).data?.missing ?? [];
+  const { data, failureReason } = useQuery(servicesQuery);
+  // Without its database the server cannot check who is asking, so it answers 503 in place of the list.
+  const lacksDatabase = failureReason instanceof ApiError && failureReason.status === 503;
+  const missing: Service[] = lacksDatabase ? ["database"] : (data?.missing ?? []);
   if (reachable && missing.length === 0) return null;
   return (
     <div className="banner" role="status">

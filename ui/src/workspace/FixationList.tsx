@@ -10,7 +10,8 @@ import { isSelected, moveTo } from "./selection";
 import type { WorkspaceState } from "./useWorkspace";
 
 const ROW_PX = 28;
-const ROWS_IN_SIGHT = 4;
+const ROWS_BEHIND = 3;
+const ROWS_AHEAD = 7;
 
 const rowHeight = () => ROW_PX;
 const rowId = (position: number) => `fixation-${position}`;
@@ -28,7 +29,7 @@ export function FixationList({ state, ref }: { state: WorkspaceState; ref: RefOb
   useLayoutEffect(() => {
     const list = ref.current;
     if (!list) return;
-    const [top, bottom] = [(focus - ROWS_IN_SIGHT) * ROW_PX, (focus + 1 + ROWS_IN_SIGHT) * ROW_PX - list.clientHeight];
+    const [top, bottom] = [(focus - ROWS_BEHIND) * ROW_PX, (focus + 1 + ROWS_AHEAD) * ROW_PX - list.clientHeight];
     list.scrollTop = Math.min(top, Math.max(bottom, list.scrollTop));
   }, [focus, ref]);
 

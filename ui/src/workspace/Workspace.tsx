@@ -85,11 +85,11 @@ const Trail = memo(function Trail({ scene: { project, recording } }: { scene: Sc
       <Link href={projectRoute(project.id)} className="clip">
         {project.name}
       </Link>
-      <span className="crumb">
+      <h1 className="crumb">
         <Button look="quiet" aria-haspopup="dialog" onClick={() => controls.run("findRecording")}>
           <Name text={recording.name} /> <ChevronDown />
         </Button>
-      </span>
+      </h1>
     </>
   );
 });

@@ -1,3 +1,4 @@
+import { dismissToasts } from "../components/Toasts";
 import { countOf } from "../format";
 import { usePreferences } from "../preferences";
 import { COMMANDS, type Command } from "./keys";
@@ -44,7 +45,7 @@ function confirm(state: WorkspaceState) {
   const { confirmable } = state.assistance;
   const nowMs = performance.now();
   if (confirmable.length === 0) state.showHint("No suggestion to confirm here.");
-  else if (state.playback !== "play" && confirmable.some((suggestion) => isTooFresh(suggestion, nowMs))) {
+  else if (confirmable.some((suggestion) => isTooFresh(suggestion, nowMs))) {
     state.showHint("This suggestion has just changed. Check it, then press Space again.");
   } else if (decide(state, confirmable, "confirmed")) advance(state);
 }
@@ -113,7 +114,10 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   showNewer: (state) => state.assistance.showNewer(),
   play: (state) => togglePlayback(state, "play"),
   loop: (state) => togglePlayback(state, "loop"),
-  cancel: (state) => move(state, 0),
+  cancel: (state) => {
+    dismissToasts();
+    move(state, 0);
+  },
   keySheet: (state) => state.openDialog("keySheet"),
 };
 

@@ -36,7 +36,7 @@ export const COMMANDS = {
   showNewer: { group: "Suggestions", title: "Show the newer suggestion", keys: ["="] },
   play: { group: "View", title: "Play or pause", keys: ["Enter"] },
   loop: { group: "View", title: "Loop the selection", keys: ["shift+Enter"] },
-  cancel: { group: "View", title: "Stop playing, end the run", keys: ["Escape"] },
+  cancel: { group: "View", title: "Stop, deselect, dismiss", keys: ["Escape"] },
   keySheet: { group: "View", title: "Keys", keys: ["?"] },
 } satisfies Record<string, CommandSpec>;
 

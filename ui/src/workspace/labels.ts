@@ -8,7 +8,7 @@ export type StoredFlags = { askedAt: number; notes: ReadonlyMap<number, string> 
 
 export const NO_LABELS: StoredLabels = { lastEvent: 0, askedAt: 0, labels: [] };
 
-function withChanges(labels: LabelColumn, changes: Change[]): LabelColumn {
+export function withChanges(labels: LabelColumn, changes: Change[]): LabelColumn {
   if (changes.length === 0) return labels;
   const changed = labels.slice();
   for (const { position, label } of changes) {
@@ -28,13 +28,9 @@ export function mergeLabels(known: StoredLabels, read: Labels, askedAt: number):
   return { lastEvent: read.last_event, askedAt, labels: withChanges(known.labels, changes) };
 }
 
-/** The server's labels with this browser's newer writes on top. */
-export function currentLabels(stored: StoredLabels, entries: Entry[]) {
-  const missing = entries.filter((entry) => isMissingFrom(stored, entry));
-  return withChanges(
-    stored.labels,
-    missing.flatMap((entry) => entry.changes),
-  );
+/** What this browser's writes change on top of the server's labels, write by write. */
+export function newerChanges(stored: StoredLabels, entries: Entry[]) {
+  return entries.filter((entry) => isMissingFrom(stored, entry)).map((entry) => entry.changes);
 }
 
 export function currentFlags(stored: StoredFlags, entries: Entry[]): ReadonlyMap<number, string> {

@@ -1,10 +1,11 @@
 import { useCallback, useEffect, useMemo, useState } from "react";
 import { v7 as timeOrderedKey } from "uuid";
 import { useStore } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Write } from "../api/types";
 import { type Change, type Entry, isMissingFrom, isUnsaved, positionsOf } from "../writes/entry";
 import { useQueue } from "../writes/Saving";
-import { currentFlags, currentLabels, type StoredFlags, type StoredLabels } from "./labels";
+import { currentFlags, newerChanges, type StoredFlags, type StoredLabels, withChanges } from "./labels";
 import { fixationAt, type Scene } from "./scene";
 import { type Direction, makeStep, UndoHistory } from "./undo";
 
@@ -28,7 +29,9 @@ export function useLabels(scene: Scene, storedLabels: StoredLabels, storedFlags:
     queue.forget((entry) => entry.recordingId === recordingId && isRead(entry));
   }, [queue, recordingId, storedLabels, storedFlags]);
 
-  const labels = useMemo(() => currentLabels(storedLabels, entries), [storedLabels, entries]);
+  // An answer from the server changes the entries but not their changes, and should not redraw everything.
+  const newer = useShallow((own: Entry[]) => newerChanges(storedLabels, own))(entries);
+  const labels = useMemo(() => withChanges(storedLabels.labels, newer.flat()), [storedLabels.labels, newer]);
   const flags = useMemo(() => currentFlags(storedFlags, entries), [storedFlags, entries]);
   const unsaved = useMemo(() => new Set(entries.filter(isUnsaved).flatMap(positionsOf)), [entries]);
   const aoiAt = useCallback((position: number) => aois.get(labels[position]?.aoiId ?? 0), [aois, labels]);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { ApiError, NO_ANSWER } from "../api/errors";
 import type { Write } from "../api/types";
 import { nextMoment } from "../time";
-import { currentLabels, mergeLabels, NO_LABELS } from "../workspace/labels";
+import { mergeLabels, NO_LABELS, newerChanges, withChanges } from "../workspace/labels";
 import type { Entry } from "./entry";
 import { type Shelf, WriteQueue } from "./queue";
 
@@ -57,7 +57,9 @@ function addAll(tab: WriteQueue, entries: Entry[]) {
 
 const writesOf = (entries: Entry[]) => entries.map((entry) => entry.write);
 const drawnIn = (tab: WriteQueue, stored = NO_LABELS) =>
-  currentLabels(stored, tab.store.getState().entries).map((label) => label?.aoiId ?? null);
+  withChanges(stored.labels, newerChanges(stored, tab.store.getState().entries).flat()).map(
+    (label) => label?.aoiId ?? null,
+  );
 
 test.each([NO_ANSWER, 401, 429, 500, 503])("status %i loses nothing", async (status) => {
   const world = makeWorld();
