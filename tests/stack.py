@@ -92,7 +92,7 @@ class Stack:
         self.start()
 
     def process(self, name):
-        return psutil.Process(json.loads((self.data / "processes.json").read_text())[name]["process"][0])
+        return psutil.Process(json.loads((self.data / "processes.json").read_text())["children"][name]["process"][0])
 
     def kill(self, name):
         """With SIGKILL. The launcher starts it again."""

@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,12 +13,13 @@ import httpx
 from filelock import FileLock, Timeout
 from rich.console import Console
 
-from gazenote.client import Client
+from gazenote.client import Client, Project
 from gazenote.errors import GazenoteError
 from gazenote.local import instances
-from gazenote.local.data_folder import DataFolder
+from gazenote.local.data_folder import DataFolder, write_private
 from gazenote.local.servers import HOST, Nats, Postgres, free_port
 from gazenote.local.supervisor import Program, Supervisor
+from gazenote.names import name_key
 from gazenote.schemas import Services
 
 DEFAULT_PORT = 8420
@@ -27,7 +28,15 @@ DEMO_PROJECT = "Demo"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _START_TIMEOUT_S = 300
 
-console = Console(highlight=False, markup=False, soft_wrap=True)
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A script may read the link and close the pipe. That is no reason to stop."""
+        with suppress(SystemExit):
+            super().on_broken_pipe()
+
+
+console = _Console(highlight=False, markup=False, soft_wrap=True)
 
 
 class _Stop(BaseException):
@@ -38,7 +47,8 @@ def up(path: Path, port: int | None, *, demo: bool) -> None:
     """Returns once a signal has stopped it all."""
     data = DataFolder(path.expanduser().resolve())
     for number in _STOP_SIGNALS:
-        signal.signal(number, _raise_stop)
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _raise_stop)
     try:
         with _locked(data), Supervisor(data, console.print) as supervisor:
             url = f"http://{HOST}:{_choose_port(port)}"
@@ -146,19 +156,30 @@ def _wait(supervisor: Supervisor, names: Collection[str], is_ready: Callable[[],
 
 
 def _install_demo(data: DataFolder, url: str) -> None:
-    """Each step can be repeated, in case an earlier start was interrupted."""
-    installed = data.path / "demo-installed"
-    if installed.exists():
+    """Once, and never into a project of the user's. Each step can be repeated after an interrupted start."""
+    marker = data.path / "demo"  # the project's id while it is being filled, then empty
+    unfinished = marker.read_text() if marker.exists() else None
+    if unfinished == "":
         return
+    with Client(url, data.token()) as client:
+        namesake = next((p for p in client.projects() if name_key(p.name) == name_key(DEMO_PROJECT)), None)
+        if namesake is None or str(namesake.id) == unfinished:
+            project = client.project(DEMO_PROJECT, create=True)
+            write_private(marker, str(project.id))
+            with _step("Making the demo study"):
+                _fill_with_demo(project)
+    write_private(marker, "")
+
+
+def _fill_with_demo(project: Project) -> None:
     from gazenote.demo import write_demo
 
-    with _step("Making the demo study"), Client(url, data.token()) as client, TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
         demo = write_demo(Path(scratch))
-        project = client.project(DEMO_PROJECT, create=True)
         known = {aoi.name for aoi in project.aois()}
         for aoi in demo.aois:
             if aoi.name not in known:
                 project.add_aoi(aoi.name, definition=aoi.definition)
         project.import_recordings(*demo.recordings)
-        project.import_labels(demo.starting_labels)
-    installed.touch()
+        if not any(recording.labelled_count for recording in project.recordings()):
+            project.import_labels(demo.starting_labels)

@@ -93,13 +93,14 @@ class Supervisor:
             name: {"process": child.identity, "stop_signal": child.program.stop_signal}
             for name, child in self._children.items()
         }
-        write_private(self._data.processes_file, json.dumps(record))
+        write_private(self._data.processes_file, json.dumps({"folder": str(self._data.path), "children": record}))
 
     def _watch(self) -> None:
         while not self._stopping.wait(0.1):
             with self._lock:
                 for child in list(self._children.values()):
-                    self._revive(child)
+                    with suppress(OSError):  # a full disk or a closed terminal must not end the watch
+                        self._revive(child)
 
     def _revive(self, child: _Child) -> None:
         now = time.monotonic()
@@ -122,8 +123,11 @@ class Supervisor:
 
     def _stop_leftovers(self) -> None:
         """Children outlive a supervisor that is killed outright."""
-        if self._data.processes_file.exists():
-            for entry in reversed(json.loads(self._data.processes_file.read_text()).values()):
+        if not self._data.processes_file.exists():
+            return
+        record = json.loads(self._data.processes_file.read_text())
+        if record["folder"] == str(self._data.path):  # a copy's record names the original's processes
+            for entry in reversed(record["children"].values()):
                 if process := still_running(*entry["process"]):
                     _stop(process, entry["stop_signal"])
 

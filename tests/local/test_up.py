@@ -1,3 +1,5 @@
+import os
+import shutil
 import signal
 import stat
 import subprocess
@@ -7,7 +9,7 @@ import httpx
 import psutil
 import pytest
 
-from tests.stack import Stack, exported
+from tests.stack import Stack, eventually, exported
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +53,30 @@ def test_a_first_start_has_the_demo_and_all_is_there_again_after_any_stop(stack,
         assert [row["aoi"] for row in exported(demo)] == labels
 
 
+def test_a_start_under_nohup_keeps_going_and_leaves_the_users_own_demo_alone(stack, tmp_path, state):
+    without_encoder = state | {"GAZENOTE_ENCODER_FILE": "/no/such/file"}
+    (tmp_path / "data").mkdir()
+    shutil.copy(stack.data / "processes.json", tmp_path / "data")  # as in a copy of a folder that is in use
+    other_api = stack.process("api")
+
+    with Stack(tmp_path / "data", environment=without_encoder) as own:
+        assert other_api.is_running()
+        assert "/no/such/file" in own.output.read_text()
+        mine = own.client.project("demo", create=True)
+        assert mine.model().state == "unavailable"
+        own.stop()
+
+        command = ["nohup", sys.executable, "-m", "gazenote", "up", "--data", own.data, "--port", str(own.port)]
+        own.launcher = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | without_encoder)
+        next(line for line in own.launcher.stdout if line.startswith(b"Sign in"))
+        own.launcher.stdout.close()
+        own.launcher.send_signal(signal.SIGHUP)
+        own.kill("extractor")
+
+        eventually(lambda: httpx.get(f"{own.url}/readyz").json()["missing"] == ["model_server"])
+        assert mine.recordings() == []
+
+
 def test_only_this_user_on_this_machine_is_let_in(stack):
     listening = [c.laddr.ip for p in descendants(stack) for c in p.net_connections() if c.status == psutil.CONN_LISTEN]
     assert len(listening) == 4
@@ -63,12 +89,6 @@ def test_a_taken_folder_or_port_is_refused(stack, tmp_path):
     assert "already running" in stack.cli("up", "--data", stack.data, check=False).stderr
     assert f"port {stack.port}" in stack.cli("up", "--data", tmp_path, "--port", stack.port, check=False).stderr
     assert httpx.get(f"{stack.url}/readyz").status_code == 200
-
-
-def test_it_starts_for_labelling_by_hand_when_the_encoder_cannot_be_loaded(tmp_path, state):
-    with Stack(tmp_path / "data", environment=state | {"GAZENOTE_ENCODER_FILE": "/no/such/file"}) as own:
-        assert "/no/such/file" in own.output.read_text()
-        assert own.client.project("By hand", create=True).model().state == "unavailable"
 
 
 def test_the_command_line_starts_without_heavy_imports():
