@@ -1,5 +1,8 @@
 """The blob store, a folder or S3. Reads and writes are obstore's own; a missing key raises FileNotFoundError."""
 
+import asyncio
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from obstore.store import LocalStore, ObjectStore, from_url
@@ -22,6 +25,22 @@ def make_local(store: ObjectStore, key: str, path: Path) -> None:
     else:
         with path.open("wb") as file:
             file.writelines(store.get(key))
+
+
+async def make_durable(store: ObjectStore, key_or_prefix: str) -> None:
+    """Call before the database refers to blobs that cannot be made again. obstore does not sync a folder's files."""
+    if isinstance(store, LocalStore) and store.prefix:
+        await asyncio.to_thread(_sync, store.prefix / key_or_prefix)
+
+
+def _sync(top: Path) -> None:
+    for path in (*top.rglob("*"), top, top.parent):
+        with suppress(FileNotFoundError):  # another writer's temporary file
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 async def delete_under(store: ObjectStore, prefix: str) -> None:

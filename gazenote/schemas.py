@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from gazenote.extraction import MAX_FIXATIONS
+from gazenote.names import MAX_NAME_LENGTH, tidy
 
 MAX_UPLOAD_FILES = 100_000
 MAX_FILE_BYTES = 200 * 2**30
@@ -17,6 +18,10 @@ def _one_line(text: str) -> str:
     if any(character < " " for character in text):
         raise ValueError("must not hold line breaks or other control characters")
     return text
+
+
+def _tidy_name(name: str) -> str:
+    return tidy(_one_line(name))
 
 
 def _storable(text: str) -> str:
@@ -32,7 +37,9 @@ def _inside_upload(path: str) -> str:
     return "/".join(parts)
 
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(_one_line)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_tidy_name)
+]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_storable)]
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$", to_lower=True)]
 AoiKey = Annotated[str, StringConstraints(pattern=r"^[1-9a-zA-Z]$")]

@@ -23,6 +23,9 @@ Wait = Annotated[
 ]
 
 
+_NOT_CSV = {".gz", ".json", ".ods", ".parquet", ".tsv", ".xls", ".xlsx", ".zip"}
+
+
 class ExportTable(StrEnum):
     FIXATIONS = "fixations"
 
@@ -46,8 +49,12 @@ def import_recordings(
     paths: Annotated[list[Path], typer.Argument(exists=True, help="Recordings, or folders that hold them.")],
 ) -> None:
     """Upload recordings and wait until they are ready. Creates the project."""
-    with _open(project, create=True) as opened, progress_line() as report:
-        results = opened.import_recordings(*paths, report=report)
+    from gazenote.client import importing
+
+    found, results = importing.find(paths)
+    if found:  # or a mistyped path would leave an empty project
+        with _open(project, create=True) as opened, progress_line() as report:
+            results = opened.import_recordings(*paths, report=report)
     for result in results:
         _print_result(result)
     if any(result.error for result in results):
@@ -97,9 +104,12 @@ def export(
     wait: Wait = False,
 ) -> None:
     """Write one row for each fixation, with its label and its suggestion."""
-    if output and output.suffix.lower() not in ("", ".csv", ".txt"):
+    if output and output.suffix.lower() in _NOT_CSV:
         raise BadInput(f"The {table} table is written as CSV, so give a name that ends in .csv, not {output.name}.")
     with _open(project, wait=wait) as opened:
+        for recording in opened.recordings():
+            if recording.state == "extracting":
+                typer.echo(f"{recording.name} is left out: it is still being imported. Use --wait.", err=True)
         if output and str(output) != "-":
             opened.export_fixations(output)
         else:

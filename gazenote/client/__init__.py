@@ -16,6 +16,7 @@ from gazenote.client.importing import ImportResult
 from gazenote.client.project import Project
 from gazenote.errors import GazenoteError
 from gazenote.local import instances
+from gazenote.names import name_key
 
 __all__ = ["ApiError", "Client", "GazenoteError", "ImportResult", "Project"]
 
@@ -53,7 +54,7 @@ class Client:
                     raise
         projects = self.projects()
         for project in projects:
-            if project.name.lower() == name.strip().lower():
+            if name_key(project.name) == name_key(name):
                 return Project(self.http, project)
         names = ", ".join(project.name for project in projects) or "none yet"
         raise GazenoteError(f"There is no project called “{name}”. Your projects: {names}.")

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gazenote.client.http import Http
-from gazenote.client.waiting import Outage, Report, wait_until
+from gazenote.client.http import ApiError, Http
+from gazenote.client.waiting import Outage, Report, persist, wait_until
 from gazenote.errors import BadInput
+from gazenote.names import as_text, name_after
 from gazenote.schemas import Recording, Services, Upload, UploadOutcome
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class ImportResult:
 
 def find(paths: Iterable[str | os.PathLike[str]]) -> tuple[list["Found"], list[ImportResult]]:
     """The recordings under the paths, and a failure for each path that has none."""
-    from gazenote_extractor.discovery import find_recordings
+    from gazenote_extractor.discovery import find_recordings, named_together
 
     found: list[Found] = []
     failures = []
@@ -34,7 +35,7 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> tuple[list["Found"], list[I
             found += find_recordings(Path(path))
         except BadInput as error:
             failures.append(ImportResult(str(path), error=str(error)))
-    return found, failures
+    return named_together(found), failures
 
 
 class Importer:
@@ -53,6 +54,10 @@ class Importer:
                 self._scanning.append(self._upload(recording, f"Uploading {recording.name} ({number} of {len(found)})"))
             except BadInput as error:
                 failures.append(ImportResult(recording.name, error=str(error)))
+            except ApiError as error:
+                if error.is_outage:
+                    raise
+                failures.append(ImportResult(recording.name, error=str(error)))
             except OSError as error:
                 failures.append(ImportResult(recording.name, error=f"{error.filename}: {error.strerror}."))
         wait_until(self._are_finished, self._report)
@@ -70,25 +75,29 @@ class Importer:
         found.reader.fixations()
         found.reader.video()
         sizes = [file.stat().st_size for file in found.files]
+        folder = name_after(found.root.name.lstrip("."))  # the server passes over hidden folders
         listed = [
-            {"path": f"{found.root.name}/{file.relative_to(found.root).as_posix()}", "size": size}
+            {"path": as_text(f"{folder}/{file.relative_to(found.root).as_posix()}"), "size": size}
             for file, size in zip(found.files, sizes, strict=True)
         ]
-        body = {"files": listed, "name": found.name}
-        upload = self._http.call(Upload, "POST", f"{self._project_path}/uploads", json=body)
-        sent_bytes = 0
+        body = {"files": listed, "name": name_after(found.name)}
+        upload = persist(
+            lambda: self._http.call(Upload, "POST", f"{self._project_path}/uploads", json=body), self._report
+        )
+        path = self._upload_path(upload)
 
-        def content(file: Path) -> Iterator[bytes]:
-            nonlocal sent_bytes
-            with file.open("rb") as source:
+        def content(index: int) -> Iterator[bytes]:
+            with found.files[index].open("rb") as source:
                 while piece := source.read(2**20):
-                    sent_bytes += len(piece)
-                    self._report(f"{title}: {sent_bytes / sum(sizes):.0%}")
+                    self._report(f"{title}: {(sum(sizes[:index]) + source.tell()) / sum(sizes):.0%}")
                     yield piece
 
-        for index in upload.wanted:
-            self._http.send("PUT", f"{self._upload_path(upload)}/files/{index}", content=content(found.files[index]))
-        return self._http.call(Upload, "POST", f"{self._upload_path(upload)}/finish")
+        def send_the_rest() -> Upload:
+            for index in self._http.call(Upload, "GET", path).wanted:
+                self._http.send("PUT", f"{path}/files/{index}", content=content(index))
+            return self._http.call(Upload, "POST", f"{path}/finish")
+
+        return persist(send_the_rest, self._report)
 
     def _upload_path(self, upload: Upload) -> str:
         return f"{self._project_path}/uploads/{upload.id}"

@@ -9,6 +9,7 @@ from gazenote.client import importing
 from gazenote.client.http import Http
 from gazenote.client.waiting import Outage, Report, ignore, wait_until
 from gazenote.errors import GazenoteError
+from gazenote.names import name_after, name_key
 
 FilePath = str | os.PathLike[str]
 
@@ -32,7 +33,7 @@ class Project:
 
     def aoi(self, name: str) -> schemas.Aoi:
         for aoi in self.aois():
-            if aoi.name.lower() == name.lower():
+            if name_key(aoi.name) == name_key(name):
                 return aoi
         raise GazenoteError(f"The project has no AOI called “{name}”.")
 
@@ -50,7 +51,9 @@ class Project:
 
     def add_example(self, aoi: str, image: FilePath) -> schemas.Example:
         path, file = f"{self.path}/aois/{self.aoi(aoi).id}/examples", Path(image)
-        return self._http.call(schemas.Example, "POST", path, params={"filename": file.name}, content=file.read_bytes())
+        return self._http.call(
+            schemas.Example, "POST", path, params={"filename": name_after(file.name)}, content=file.read_bytes()
+        )
 
     def import_recordings(self, *paths: FilePath, report: Report = ignore) -> list[importing.ImportResult]:
         """Waits until each recording under the paths is ready or has failed. A failure has an `error`."""
@@ -62,7 +65,7 @@ class Project:
 
     def recording(self, name: str) -> schemas.Recording:
         for recording in sorted(self.recordings(), key=lambda recording: recording.state == "failed"):
-            if recording.name.lower() == name.lower():
+            if name_key(recording.name) == name_key(name):
                 return recording
         raise GazenoteError(f"The project has no recording called “{name}”.")
 
@@ -84,7 +87,7 @@ class Project:
         """From a CSV file with the columns recording, fixation_id and aoi."""
         path, file = f"{self.path}/label-imports", Path(table)
         return self._http.call(
-            schemas.LabelImport, "POST", path, params={"filename": file.name}, content=file.read_bytes()
+            schemas.LabelImport, "POST", path, params={"filename": name_after(file.name)}, content=file.read_bytes()
         )
 
     def model(self) -> schemas.ModelStatus:

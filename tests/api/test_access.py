@@ -93,7 +93,7 @@ def test_malformed_requests_are_answered_with_the_cause(stack, study):
         (stack.http.post("/projects", json={"name": "a\0b"}), 422, "control characters"),
         (stack.http.post("/projects", json={"name": study.project.name.upper()}), 409, "already"),
         (stack.http.get(f"{path}/next?count=many"), 422, "count"),
-        (stack.http.get(f"{study.recording_path}/history/{10**30}"), 404, "no such"),
+        (stack.http.get(f"{study.recording_path}/history/{'9' * 5000}"), 404, "Not Found"),
         (stack.http.get(f"{study.recording_path}/stills/500"), 404, "no such"),
         (stack.http.get("/no-such-route"), 404, "Not Found"),
         (stack.http.post(f"{path}/aois", content=bytes(33 * 2**20)), 413, "32 MB"),

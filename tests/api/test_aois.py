@@ -60,6 +60,8 @@ def test_an_example_photo_is_turned_upright_and_padded(stack, project, tmp_path)
 
     example = project.add_example("background", tmp_path / "photo.jpg")
 
+    project.add_example("background", tmp_path / "photo.jpg")
+    assert project.aoi("background").example_ids == [example.id], "sent twice, stored once"
     crop = Image.open(io.BytesIO(stack.http.get(f"{project.path}/examples/{example.id}").content))
     assert crop.size == (336, 336)
     for point, colour in [((168, 60), (255, 0, 0)), ((168, 270), (0, 0, 255)), ((20, 168), (128, 128, 128))]:

@@ -17,6 +17,7 @@ HEADER = "recording,fixation_id,aoi\n"
         HEADER + "r1,1,cup\nr1,2,background\nr1,4,plate\n",
         "\ufeffMy labels\r\n\r\nAOI;Recording;Fixation ID\r\nCUP;R1;1\r\nBackground;r1;2\r\n;;\r\nplate;r1;4\r\n",
         HEADER + "r1,1.0,cup\nr1,1,cup\nr1,2.0,background\nr1,3.0,\nr1,004, plate \n",
+        '"","recording","fixation_id","aoi"\n"1","r1",1,"cup"\n"2","r1",2,"background"\n"3","r1",3,NA\n"4","r1",4,"plate"\n',
     ],
 )
 def test_a_table_as_people_save_it_gives_the_same_labels(study, table):
@@ -29,6 +30,8 @@ def test_a_bad_row_is_named_and_nothing_is_stored(study):
     for row, cause in [
         ("r2,1,cup", "no ready recording is called “r2”. The project has: r1."),
         ("r1,99,cup", "the recording “r1” has no fixation with the id “99”."),
+        ("r1,2.000,cup", "the recording “r1” has no fixation with the id “2.000”."),
+        ('r1,"2,000",cup', "the recording “r1” has no fixation with the id “2,000”."),
         ("r1,1,book", "this fixation is “book” here but “plate” in row 2."),
         ("r1,2," + "x" * 300, "this cannot be an AOI's name."),
     ]:
@@ -38,6 +41,24 @@ def test_a_bad_row_is_named_and_nothing_is_stored(study):
     assert "no column aoi" in study.import_table("recording,fixation_id\nr1,1\n").json()["message"]
     assert study.get("labels")["last_event"] == 0
     assert "plate" not in [aoi.name for aoi in study.project.aois()]
+
+
+def test_names_that_look_the_same_are_one_aoi(study):
+    study.project.add_aoi("07")
+    spellings = ["Café bar", "CAFE\u0301  bar", "café\u00a0bar", "İş", "iş", "7"]
+    answer = study.import_table(HEADER + "".join(f"r1,{n},{name}\n" for n, name in enumerate(spellings, 1)))
+
+    assert answer.json()["created_aois"] == ["Café bar", "İş"]
+    assert study.column()[:6] == ["Café bar"] * 3 + ["İş"] * 2 + ["07"]
+
+
+def test_as_many_aois_as_a_project_takes_can_be_trained(study):
+    for number in range(253):
+        study.project.add_aoi(f"product {number}")
+    assert "row 2: A project can have at most 256 AOIs" in study.import_table(HEADER + "r1,1,one more\n").text
+
+    study.import_table(HEADER + "r1,1,cup\nr1,2,product 252\n")
+    assert study.project.wait().example_count == 2
 
 
 def test_typed_names_stay_text_in_an_export_and_import_again_unchanged(study, tmp_path):

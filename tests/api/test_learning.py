@@ -1,6 +1,5 @@
 """The loop: labels lead to a training, and the training to suggestions."""
 
-import shutil
 from uuid import uuid4
 
 from tests.api.helpers import accuracy, labels_of, notices, read_labels
@@ -118,14 +117,16 @@ def test_a_project_starts_from_example_images_alone(stack, desk, demo, tmp_path)
     assert accuracy(rows, truth) > 0.7
 
 
-def test_lost_features_and_weights_are_made_again(stack, desk, demo, tmp_path):
+def test_lost_or_damaged_features_and_weights_are_made_again(stack, desk, demo):
     desk.import_labels(demo.starting_labels)
     before = exported(desk, wait=True)
 
     with stack.without("model_server"):
         blobs = stack.data / "blobs" / str(desk.id)
-        for folder in [blobs / "models", *blobs.rglob("features")]:
-            shutil.rmtree(folder)
+        for damaged in [*blobs.glob("models/*/*"), *blobs.rglob("features/*/0")]:
+            damaged.write_bytes(b"")
+        for lost in list(blobs.rglob("features/*/1")):
+            lost.unlink()
         stack.sql("DELETE FROM suggestions USING recordings r WHERE r.id = recording_id AND project_id = $1", desk.id)
 
     assert exported(desk, wait=True) == before
@@ -146,6 +147,18 @@ def test_work_that_cannot_succeed_ends_as_failed_with_its_cause(stack, project, 
 
     kept.rename(crops)
     assert project.wait().example_count == 2
+
+
+def test_a_failed_training_is_tried_again_once_the_labels_change(stack, study):
+    stack.sql(
+        "INSERT INTO jobs (project_id, kind, subject_id, state, attempt, due_at, error)"
+        " VALUES ($1, 'train', $1, 'failed', 5, now() + interval '10 minutes', 'Training failed.')",
+        study.project.id,
+    )
+    assert study.project.model().state == "failed"
+
+    study.send(study.label_write(study.cup, 0), study.label_write(study.book, 1))
+    eventually(lambda: study.project.model().state == "ready")
 
 
 def test_next_asks_for_unlabelled_fixations_with_the_smallest_margin(desk, demo):

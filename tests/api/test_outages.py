@@ -69,6 +69,19 @@ def test_a_job_whose_extractor_always_dies_ends_as_failed(stack, project, small_
     )
 
 
+def test_an_import_outlasts_a_crash_of_the_api_during_its_upload(stack, project, small_recording):
+    api = stack.process("api")
+
+    def kill_once(_):
+        if api.is_running():
+            stack.kill("api")
+
+    (result,) = project.import_recordings(small_recording, report=kill_once)
+
+    assert not api.is_running()
+    assert (result.error, result.recording.fixation_count) == (None, 8)
+
+
 def test_acknowledged_labels_outlive_a_crash_of_postgresql(stack, study):
     study.send(study.label_write(study.cup, 0))
     retried = study.label_write(study.book, 1)

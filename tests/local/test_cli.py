@@ -1,5 +1,7 @@
 import csv
 import io
+import os
+import sys
 from uuid import uuid4
 
 import pytest
@@ -34,6 +36,27 @@ def test_import_fails_if_any_recording_does_and_keeps_the_others(stack, project,
     assert (result.returncode, result.stdout) == (1, "good: ready, 8 fixations\n")
     assert "no video: failed." in result.stderr
     assert "empty: failed." in result.stderr
+
+
+def test_folders_of_equal_or_odd_names_each_get_a_name(stack, project, tmp_path):
+    names = ["P01/000", "P02/000", ".hidden", "Mu\u0308ller", "x" * 205 + "-2"]
+    if sys.platform == "linux":
+        names.append(os.fsdecode(b"m\xfcller"))
+    folders = [tmp_path / name for name in names]
+    for count, folder in enumerate(folders, 1):
+        folder.parent.mkdir(exist_ok=True)
+        write_recording(tmp_path / "draft", count).rename(folder)
+
+    stack.cli("import", project.name, *folders, folders[0])
+
+    counts = {recording.name: recording.fixation_count for recording in project.recordings()}
+    counts.pop("m\ufffdller", None)
+    assert counts == {"P01/000": 1, "P02/000": 2, ".hidden": 3, "Müller": 4, "x" * 198 + "-2": 5}
+
+
+def test_a_path_without_recordings_creates_no_project(stack, tmp_path):
+    assert "No recording was found" in stack.cli("import", "Mistyped", tmp_path, check=False).stderr
+    assert "Mistyped" not in [project.name for project in stack.client.projects()]
 
 
 def test_mistakes_get_a_message(stack, project, tmp_path):

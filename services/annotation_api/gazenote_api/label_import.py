@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from gazenote.errors import GazenoteError
 from gazenote.keys import RecordingKeys
+from gazenote.names import name_key, tidy
 from gazenote.schemas import LabelImport, NewAoi
 from gazenote.spreadsheets import unescape
 from gazenote.tables import Table, read_table
@@ -19,7 +20,8 @@ from gazenote_api.store.labels import Action, NewLabel
 MAX_BYTES = 512 * 2**20
 MAX_ROWS = 3_000_000
 
-_WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0*)?")
+_WHOLE_NUMBER = re.compile(r"0*(\d+)")
+_EMPTY_CELLS = {"", "NA", "NaN", "nan", "#N/A"}  # as R, MATLAB, NumPy and spreadsheets write them
 
 
 def read(data: bytes, name: str) -> Table:
@@ -28,9 +30,11 @@ def read(data: bytes, name: str) -> Table:
 
 async def store(db: Db, project_id: UUID, user_id: UUID, table: Table) -> LabelImport:
     """Rows with no AOI are passed over, so that an export can be imported again."""
-    rows = {index: unescape(name) for index, name in enumerate(table.columns["aoi"]) if name}
+    known = {name: aoi_id for aoi_id, name in (await aois.names(db, project_id)).items()}
+    no_label = _EMPTY_CELLS - known.keys()
+    rows = {index: name for index, name in enumerate(table.columns["aoi"]) if name not in no_label}
     fixation_ids = await _find_fixations(db, project_id, table, rows)
-    aoi_ids, created = await _find_or_create_aois(db, project_id, table, rows)
+    aoi_ids, created = await _find_or_create_aois(db, project_id, table, rows, known)
 
     first_rows: dict[int, int] = {}
     for index in rows:
@@ -48,7 +52,7 @@ async def store(db: Db, project_id: UUID, user_id: UUID, table: Table) -> LabelI
 
 
 class _Names:
-    """Finds a name or id again after a spreadsheet has changed its case, or made 007 into 7 or 7.0."""
+    """Finds a name or id again after a spreadsheet has changed its case, or made 007 into 7."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = set(names)
@@ -64,7 +68,7 @@ class _Names:
     @staticmethod
     def _loosen(name: str) -> str:
         number = _WHOLE_NUMBER.fullmatch(name)
-        return number[1] if number else name.strip().lower()
+        return number[1] if number else name_key(name)
 
 
 async def _find_fixations(db: Db, project_id: UUID, table: Table, rows: dict[int, str]) -> dict[int, int]:
@@ -90,18 +94,23 @@ async def _find_fixations(db: Db, project_id: UUID, table: Table, rows: dict[int
 
 
 async def _find_or_create_aois(
-    db: Db, project_id: UUID, table: Table, rows: dict[int, str]
+    db: Db, project_id: UUID, table: Table, rows: dict[int, str], known: dict[str, int]
 ) -> tuple[dict[int, int], list[str]]:
-    ids = {name.lower(): aoi_id for aoi_id, name in (await aois.names(db, project_id)).items()}
-    ids[aois.CANNOT_TELL] = ids["uncodable"]
+    known_names = _Names([*known, aois.CANNOT_TELL])
+    ids = {name_key(name): aoi_id for name, aoi_id in known.items()} | {aois.CANNOT_TELL: known["uncodable"]}
+    by_cell: dict[str, int] = {}
     created = []
-    for index, name in rows.items():
-        if name.lower() not in ids:
+    for index, cell in rows.items():
+        if cell in by_cell:
+            continue
+        name = known_names.find(cell) or unescape(cell)
+        if name_key(name) not in ids:
             try:
-                ids[name.lower()] = await aois.create(db, project_id, NewAoi(name=name))
+                ids[name_key(name)] = await aois.create(db, project_id, NewAoi(name=name))
             except ValidationError as error:
                 raise table.problem(index, f"this cannot be an AOI's name. {error.errors()[0]['msg']}.") from error
             except GazenoteError as error:
                 raise table.problem(index, str(error)) from error
-            created.append(name)
-    return {index: ids[name.lower()] for index, name in rows.items()}, created
+            created.append(tidy(name))
+        by_cell[cell] = ids[name_key(name)]
+    return {index: by_cell[cell] for index, cell in rows.items()}, created

@@ -97,7 +97,16 @@ def _walk(folder: Folder, seen: set[Path]) -> Iterator[tuple[Folder, Reader | No
 def _named(readers: list[Reader], top: Folder, place: str) -> list[Found]:
     if not readers:
         raise _nothing_found(top, place)
-    paths = [_name_parts(reader) for reader in readers]
+    return _with_distinct_names(readers, [_name_parts(reader) for reader in readers])
+
+
+def named_together(found: list[Found]) -> list[Found]:
+    """The results of several searches: each recording once, and equal names told apart as within one search."""
+    readers = list({tuple(one.files): one.reader for one in found}.values())
+    return _with_distinct_names(readers, [reader.root.path.parts[1:] for reader in readers])
+
+
+def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) -> list[Found]:
     depths = [1] * len(readers)
     while True:
         names = ["/".join(parts[-depth:]) for parts, depth in zip(paths, depths, strict=True)]

@@ -23,7 +23,7 @@ from gazenote_model.errors import NotFound
 from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
 
-_DAMAGED = "The stored crops are damaged. Import their recording or example image again."
+_DAMAGED = "The stored crops are damaged. Restore the blob store from a backup."
 
 
 class Embedder:

@@ -67,6 +67,9 @@ class FeatureStore:
             block = Block(**safetensors.torch.load(await read_blob(self._store, key)))
         except FileNotFoundError:
             return None
+        except safetensors.SafetensorError:  # as after a power cut. Once it is gone, Embed makes it again.
+            await self._store.delete_async(key)
+            return None
         self._remember(key, block)
         return block
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from gazenote.errors import BadInput
 from gazenote.keys import RecordingKeys
+from gazenote.model import MAX_AOIS
 from gazenote.model.v1 import model_pb2 as pb
 
-MAX_AOIS = 256
 MAX_FIXATIONS = 1_000_000  # in a recording
 MAX_LABELS = 5_000_000
 

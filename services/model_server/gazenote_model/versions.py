@@ -32,10 +32,10 @@ async def save(store: ObjectStore, project_id: UUID, model: str, classifier: Cla
 
 
 async def load(store: ObjectStore, project_id: UUID, model: str, version: str) -> Classifier | None:
-    """None if the version is gone or was made with another recipe."""
+    """None if the version is gone, is damaged or was made with another recipe."""
     try:
         tensors = safetensors.torch.load(await read_blob(store, keys.model_version(project_id, model, version)))
-    except FileNotFoundError:
+    except (FileNotFoundError, safetensors.SafetensorError):
         return None
     about = json.loads(tensors.pop("about").numpy().tobytes())
     if about.pop("recipe") != _RECIPE:

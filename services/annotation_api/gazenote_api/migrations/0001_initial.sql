@@ -152,10 +152,12 @@ CREATE TABLE example_images (
     id uuid PRIMARY KEY,
     project_id uuid NOT NULL REFERENCES projects ON DELETE CASCADE,
     aoi_id bigint NOT NULL REFERENCES aois ON DELETE CASCADE,
+    -- Of the picture, so that sending it again stores it once.
+    digest bytea NOT NULL,
     embedded boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
-CREATE INDEX ON example_images (project_id);
+CREATE UNIQUE INDEX ON example_images (project_id, aoi_id, digest);
 
 -- One thing that a user did. The key is the client's, so that a retry is stored once.
 CREATE TABLE actions (

@@ -4,12 +4,12 @@ import string
 from uuid import UUID
 
 from gazenote.errors import BadInput
+from gazenote.model import MAX_AOIS
 from gazenote.schemas import Aoi, AoiChange, NewAoi
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import projects
 from gazenote_api.store.database import Db
 
-MAX_AOIS = 500
 CANNOT_TELL = "cannot tell"  # how the screen shows `uncodable`
 
 _KEYS = "123456789" + string.ascii_lowercase + string.ascii_uppercase
@@ -119,8 +119,8 @@ def _free_key(live: list[Aoi], preferred: str = "") -> str | None:
 
 
 def _check_room(live: list[Aoi]) -> None:
-    if sum(aoi.kind == "custom" for aoi in live) >= MAX_AOIS:
-        raise BadInput(f"A project can have at most {MAX_AOIS} AOIs.")
+    if sum(aoi.kind != "uncodable" for aoi in live) >= MAX_AOIS:
+        raise BadInput(f"A project can have at most {MAX_AOIS} AOIs, with the background.")
 
 
 def _check_name(name: str) -> None:

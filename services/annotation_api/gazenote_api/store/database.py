@@ -20,6 +20,7 @@ else:
 UNAVAILABLE = (
     ConnectionError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # a connection that broke between two queries
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
 )

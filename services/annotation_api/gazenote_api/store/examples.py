@@ -12,17 +12,23 @@ from gazenote_api.store.database import Db
 MAX_PER_AOI = 1000
 
 
-def check_room(aoi: Aoi) -> None:
+async def add(db: Db, project_id: UUID, aoi: Aoi, picture: bytes) -> UUID:
+    """A picture that the AOI has already keeps its id."""
     if aoi.removed or aoi.kind == "uncodable":
         raise Conflict(f"The model does not learn “{aoi.name}”, so it takes no example images.")
     if len(aoi.example_ids) >= MAX_PER_AOI:
         raise BadInput(f"An AOI can have at most {MAX_PER_AOI:,} example images.")
-
-
-async def add(db: Db, project_id: UUID, aoi_id: int, example_id: UUID) -> None:
-    query = "INSERT INTO example_images (id, project_id, aoi_id) VALUES ($1, $2, $3)"
-    await db.execute(query, example_id, project_id, aoi_id)
+    example_id: UUID = await db.fetchval(
+        """
+        INSERT INTO example_images (id, project_id, aoi_id, digest) VALUES (gen_random_uuid(), $1, $2, sha256($3))
+        ON CONFLICT (project_id, aoi_id, digest) DO UPDATE SET digest = excluded.digest RETURNING id
+        """,
+        project_id,
+        aoi.id,
+        picture,
+    )
     await projects.note_new_examples(db, project_id)
+    return example_id
 
 
 async def require(db: Db, project_id: UUID, example_id: UUID) -> None:

@@ -135,5 +135,13 @@ async def forget_failures(db: Db, project_id: UUID) -> None:
 
 
 async def drop_stale_claims(db: Db) -> None:
-    """Work that nobody has claimed again is no longer due."""
-    await db.execute("DELETE FROM jobs WHERE task IS NULL AND due_at < now() - interval '1 minute'")
+    """Work that nobody has claimed again is no longer due, and a failed training may work with other examples."""
+    await db.execute(
+        """
+        DELETE FROM jobs j USING projects p WHERE p.id = j.project_id AND task IS NULL AND (
+            due_at < now() - interval '1 minute'
+            OR kind = 'train' AND state = 'failed' AND p.examples_changed_at > due_at - $1::interval
+        )
+        """,
+        _RETRY_FAILED_AFTER,
+    )

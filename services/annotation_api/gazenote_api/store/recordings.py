@@ -158,7 +158,7 @@ async def delete(db: Db, project_id: UUID, recording_id: UUID) -> str:
             OR EXISTS (SELECT FROM flags JOIN fixations f ON f.id = fixation_id WHERE recording_id = $1)
     """
     if await db.fetchval(worked_on, recording_id):
-        raise Conflict("This recording has labels or flags, which would be lost with it.")
+        raise Conflict("This recording has labels, their history or flags, which would be lost with it.")
     await db.execute("DELETE FROM jobs WHERE subject_id = $1", recording_id)
     (row,) = await db.fetch("DELETE FROM recordings WHERE id = $1 RETURNING *", recording_id)
     await db.execute(

@@ -9,6 +9,7 @@ from uuid import UUID
 from gazenote.errors import BadInput
 from gazenote.extraction import DATA_SUFFIXES, VIDEO_SUFFIXES, UploadedFile
 from gazenote.keys import UploadKeys
+from gazenote.names import name_after
 from gazenote.schemas import FileToUpload, NewUpload, Upload, UploadOutcome
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import discards
@@ -28,7 +29,7 @@ async def create(db: Db, project_id: UUID, new: NewUpload) -> UUID:
     if count > 1:
         raise BadInput(f"{path} is listed {count} times. Upload the folders that hold these files instead.")
     # Names the upload if nothing in it can be read.
-    folder = PurePosixPath(new.files[0].path).parts[0][:200]
+    folder = name_after(PurePosixPath(new.files[0].path).parts[0])
     query = "INSERT INTO uploads (project_id, name, folder) VALUES ($1, $2, $3) RETURNING id"
     upload_id: UUID = await db.fetchval(query, project_id, new.name, folder)
     await db.executemany(

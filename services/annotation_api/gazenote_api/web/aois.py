@@ -1,9 +1,9 @@
 import asyncio
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from starlette.responses import Response
 
-from gazenote.blobs import read_blob
+from gazenote.blobs import make_durable, read_blob
 from gazenote.keys import ExampleKeys
 from gazenote.schemas import Aoi, AoiChange, Example, FileQuery, NewAoi, Notice
 from gazenote_api import example_images
@@ -59,13 +59,13 @@ async def restore_aoi(call: Call, project_id: UUID, aoi_id: int) -> Aoi:
 @routes.on("POST", _AOI + "/examples", status=201, takes="image/*", max_bytes=example_images.MAX_BYTES)
 async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuery, content: bytes) -> Example:
     """Add a picture that has the AOI at its centre."""
-    examples.check_room(await aois.get(call.db, project_id, aoi_id))
+    aoi = await aois.get(call.db, project_id, aoi_id)
     crop = await asyncio.to_thread(example_images.as_crop, content, query.filename)
-    example = Example(id=uuid4())
-    await call.backend.blobs.put_async(ExampleKeys(project_id, example.id).image, crop)
     async with call.backend.change(project_id, _CHANGED) as db:
-        await examples.add(db, project_id, aoi_id, example.id)
-    return example
+        keys = ExampleKeys(project_id, await examples.add(db, project_id, aoi, crop))
+        await call.backend.blobs.put_async(keys.image, crop)
+        await make_durable(call.backend.blobs, keys.prefix)
+    return Example(id=keys.example_id)
 
 
 @routes.on("GET", _EXAMPLE, gives="image/jpeg")

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_type_hints
 from uuid import UUID
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
+from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -29,9 +30,15 @@ PROJECT = "/projects/{project_id:uuid}"
 RECORDING = PROJECT + "/recordings/{recording_id:uuid}"
 
 _MAX_JSON_BYTES = 32 * 2**20
-_MAX_PATH_NUMBER = 2**31 - 1
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+
+class _SmallInteger(IntegerConvertor):
+    regex = "[0-9]{1,9}"  # fits PostgreSQL's integer
+
+
+register_url_convertor("int", _SmallInteger())
 
 
 @dataclass(frozen=True)
@@ -92,8 +99,6 @@ class Endpoint:
     async def _respond(self, request: Request) -> Response:
         call = await self._admit(request)
         arguments = dict(request.path_params)
-        if any(isinstance(value, int) and value > _MAX_PATH_NUMBER for value in arguments.values()):
-            raise NotFound("item")
         try:
             if "query" in self.types:
                 arguments["query"] = self.types["query"].model_validate(dict(request.query_params))

@@ -1,6 +1,7 @@
 from collections.abc import AsyncIterator
 from uuid import UUID
 
+from gazenote.blobs import make_durable
 from gazenote.errors import BadInput
 from gazenote.extraction import ScanTask, UploadListing
 from gazenote.keys import UploadKeys
@@ -36,6 +37,7 @@ async def put_file(call: Call, project_id: UUID, upload_id: UUID, index: int) ->
     key = UploadKeys(project_id, upload_id).file(index)
     content = _exactly(file, call.request.stream())
     await call.backend.blobs.put_async(key, content, chunk_size=_PART_BYTES, max_concurrency=2)
+    await make_durable(call.backend.blobs, key)
     await uploads.mark_received(call.db, upload_id, index)
 
 

@@ -2,9 +2,9 @@
 
 import logging
 
-from gazenote import bus
+from gazenote import blobs, bus
 from gazenote.extraction import ExtractTask, Job, JobResult, Lease, LeaseRequest, PlaybackTask, ScanTask
-from gazenote.keys import UploadKeys
+from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
 from gazenote_api.store import database, jobs, recordings
@@ -69,6 +69,8 @@ async def reconcile(backend: Backend) -> None:
 
 async def _finish(backend: Backend, job: Job, error: str | None) -> None:
     project_id = job.project_id
+    if not error and not isinstance(job.task, ScanTask):
+        await blobs.make_durable(backend.blobs, RecordingKeys(project_id, job.task.recording_id).prefix)
     async with backend.change(project_id, _CHANGED, Notice(topic="model")) as db:
         if not await jobs.delete(db, job.id):
             return

@@ -7,6 +7,7 @@ from obstore.store import ObjectStore
 from gazenote.blobs import read_blob
 from gazenote.extraction import ExtractTask, FixationTable, FoundRecording, PlaybackTask, Scan
 from gazenote.keys import RecordingKeys, UploadKeys
+from gazenote.names import name_after
 from gazenote.schemas import UploadOutcome
 from gazenote_api.store import discards, fixations, jobs, recordings, uploads
 from gazenote_api.store.database import Db
@@ -25,11 +26,11 @@ async def store_scan(db: Db, blobs: ObjectStore, upload: UploadKeys) -> None:
             await discards.add(db, prefixes=[RecordingKeys(upload.project_id, found.id).prefix])
             await queue_playback(db, upload.project_id, known_id)
         else:
-            await _add(db, blobs, upload, found.model_copy(update={"name": chosen_name or found.name}))
+            await _add(db, blobs, upload, found.model_copy(update={"name": chosen_name or name_after(found.name)}))
             kept |= {file.index for file in found.files}
         outcomes.append(UploadOutcome(recording_id=known_id or found.id, duplicate=known_id is not None))
     for unreadable in scan.unreadable:
-        outcomes.append(await _add_failed(db, upload, chosen_name or unreadable.name, unreadable.error))
+        outcomes.append(await _add_failed(db, upload, chosen_name or name_after(unreadable.name), unreadable.error))
     await uploads.mark_done(db, upload, outcomes, kept)
 
 

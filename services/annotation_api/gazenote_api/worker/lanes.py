@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 from uuid import UUID
@@ -14,7 +14,7 @@ import grpc
 from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
 from gazenote_api.loops import Alarm
-from gazenote_api.store import jobs
+from gazenote_api.store import database, jobs
 from gazenote_api.store.database import Db
 from gazenote_api.store.due_work import Work
 
@@ -72,7 +72,8 @@ class Lane(Generic[Piece]):
         async def renew() -> None:
             while True:
                 await asyncio.sleep(jobs.LEASE.total_seconds() / 3)
-                await jobs.renew(self.backend.pool, held)
+                with suppress(*database.UNAVAILABLE):
+                    await jobs.renew(self.backend.pool, held)
 
         renewal = asyncio.create_task(renew())
         try:
