@@ -81,6 +81,15 @@ def test_a_removed_aoi_costs_only_its_own_label(workspace, page, project):
     assert stored_labels(project, 4) == ["cup", None, "pen", "cup"]
 
 
+def test_a_proxys_error_page_costs_no_label(workspace, page, project):
+    page.route("**/writes", lambda route: route.fulfill(status=404, body="404 page not found"))
+    workspace.press("1", "2")
+    expect(workspace.save_state).to_have_text("2 unsaved")
+    page.unroute_all()
+    workspace.expect_saved()
+    assert stored_labels(project, 2) == ["cup", "book"]
+
+
 def test_a_lost_sign_in_loses_no_label(workspace, page, project, stack):
     page.route("**/writes", lambda route: route.abort())
     workspace.press("1")

@@ -3,10 +3,13 @@ export const NO_ANSWER = 0;
 
 export class ApiError extends Error {
   readonly status: number;
+  /** The API always gives a message. An error without one came from something in between, such as a proxy. */
+  readonly isFromApi: boolean;
 
   constructor(status: number, message?: string) {
     super(message ?? (status === NO_ANSWER ? "The server cannot be reached." : `The server answered ${status}.`));
     this.status = status;
+    this.isFromApi = message !== undefined;
   }
 }
 

@@ -29,7 +29,7 @@ function makeWorld() {
   };
   async function send(_: string, writes: Write[]) {
     const status = world.failure(writes);
-    if (status !== null) throw new ApiError(status);
+    if (status !== null) throw new ApiError(status, status === 422 ? "This is no write." : undefined);
     const results = writes.map((write) => {
       if (world.refuses(write)) return { key: write.key, refusal: "The AOI was removed." };
       if (!world.stored.some(({ key }) => key === write.key)) world.stored.push(write);
@@ -61,7 +61,7 @@ const drawnIn = (tab: WriteQueue, stored = NO_LABELS) =>
     (label) => label?.aoiId ?? null,
   );
 
-test.each([NO_ANSWER, 401, 429, 500, 503])("status %i loses nothing", async (status) => {
+test.each([NO_ANSWER, 401, 403, 404, 413, 429, 500, 503])("a bare status %i loses nothing", async (status) => {
   const world = makeWorld();
   const [tab, entries] = [world.openTab(), [labelEntry(0, 1), labelEntry(0, 2)]];
   world.failure = () => status;

@@ -91,7 +91,7 @@ export class WriteQueue {
     return blocked.size === 0;
   }
 
-  /** A write that the server chokes on is kept, and blocks only the later writes to its own fixations. */
+  /** A write that the server or a proxy chokes on is kept, and blocks only the later writes to its own fixations. */
   async #sendOrSplit(batch: Entry[], blocked: Set<string>) {
     const free = batch.filter((entry) => {
       const waits = blocked.size > 0 && placesOf(entry).some((place) => blocked.has(place));
@@ -106,7 +106,7 @@ export class WriteQueue {
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof ApiError && error.status === 500)) throw error;
       if (free.length > 1) for (const entry of free) await this.#sendOrSplit([entry], blocked);
-      else if (error.status === 500) block(first, blocked);
+      else if (error.status === 500 || !error.isFromApi) block(first, blocked);
       else await this.#settle(free, [{ key: first.write.key, refusal: error.message }]);
     }
   }
