@@ -131,3 +131,29 @@ def test_markup_in_names_stays_text(page, project, add_recording):
     expect(page.get_by_role("link", name=markup)).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
     assert exported(project)[0]["aoi"] == markup
+
+
+def test_a_clicked_row_stays_under_the_pointer(workspace, page):
+    row = workspace.row(16).bounding_box()
+    page.mouse.dblclick(row["x"] + 100, row["y"] + 10, delay=50)
+    workspace.expect_focus(16)
+    assert workspace.row(16).bounding_box() == row
+    workspace.press("ArrowDown")
+    expect(workspace.row(24)).to_be_in_viewport()
+
+
+def test_a_long_list_of_aois_holds_still_under_the_pointer(page, project, add_recording):
+    for number in range(1, 46):
+        project.add_aoi(f"thing {number}")
+    add_recording(5)
+    project.label({project.fixations("walk").ids[1]: "thing 45"})
+    workspace = Workspace(page, project, "walk")
+    button = page.get_by_role("button", name="thing 3").first.bounding_box()
+    for _ in range(2):
+        workspace.wait_until_seen()
+        page.mouse.click(button["x"] + 40, button["y"] + 10)
+    workspace.expect_labels(["thing 3", "thing 3"])
+
+    page.mouse.move(600, 300)
+    workspace.press("0", "ArrowUp")
+    expect(page.get_by_role("button", name="Background")).to_be_in_viewport()

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { CloudOff, Flag } from "lucide-react";
-import { type MouseEvent, memo, type RefObject, useLayoutEffect } from "react";
+import { type MouseEvent, memo, type RefObject, useLayoutEffect, useRef } from "react";
 import { aoiName, colourOf } from "../aois/aoi";
 import { Name } from "../components/controls";
 import { formatShare, formatTime } from "../format";
@@ -26,16 +26,21 @@ export function FixationList({ state, ref }: { state: WorkspaceState; ref: RefOb
     overscan: 6,
   });
 
+  const clicked = useRef<number | null>(null);
   useLayoutEffect(() => {
     const list = ref.current;
-    if (!list) return;
+    // Scrolling after a click would put another row under the pointer.
+    if (!list || clicked.current === focus) return;
+    clicked.current = null;
     const [top, bottom] = [(focus - ROWS_BEHIND) * ROW_PX, (focus + 1 + ROWS_AHEAD) * ROW_PX - list.clientHeight];
     list.scrollTop = Math.min(top, Math.max(bottom, list.scrollTop));
   }, [focus, ref]);
 
   function onClick({ target, shiftKey }: MouseEvent) {
     const position = (target as Element).closest<HTMLElement>("[data-position]")?.dataset.position;
-    if (position) state.select(moveTo(selection, Number(position), scene.count, shiftKey));
+    if (!position) return;
+    clicked.current = Number(position);
+    state.select(moveTo(selection, clicked.current, scene.count, shiftKey));
   }
 
   return (

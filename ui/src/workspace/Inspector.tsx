@@ -88,6 +88,11 @@ function Verdict({ state }: { state: WorkspaceState }) {
   );
 }
 
+/** Scrolling under the pointer would give the next click to another AOI. */
+function showUnlessPointing(button: HTMLElement | null) {
+  if (!button?.closest(".palette:hover")) keepInSight(button);
+}
+
 type PaletteProps = { aois: ReadonlyMap<number, Aoi>; current: Aoi | undefined; suggested: boolean };
 
 const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps) {
@@ -107,7 +112,7 @@ const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps
           <li key={aoi.id}>
             <button
               type="button"
-              ref={aoi === current && dense ? keepInSight : undefined}
+              ref={aoi === current && dense ? showUnlessPointing : undefined}
               aria-current={aoi === current}
               data-suggested={suggested}
               onClick={() => controls.label(aoi.id)}
