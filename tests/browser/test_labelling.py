@@ -157,3 +157,18 @@ def test_a_long_list_of_aois_holds_still_under_the_pointer(page, project, add_re
     page.mouse.move(600, 300)
     workspace.press("0", "ArrowUp")
     expect(page.get_by_role("button", name="Background")).to_be_in_viewport()
+
+
+def test_a_key_that_labels_nothing_says_why(workspace, page):
+    workspace.press("4")
+    expect(workspace.hint).to_have_text("No AOI has the key 4.")
+    workspace.press("Shift+Digit7")
+    expect(workspace.hint).to_have_text("No AOI has the key &.")
+    workspace.press("Space")
+    expect(workspace.hint).to_contain_text("Assisted mode")
+    workspace.expect_focus(0)
+
+
+def test_the_end_of_a_recording_is_announced(workspace):
+    workspace.press("End", "1")
+    expect(workspace.hint).to_have_text("That was the last fixation.")

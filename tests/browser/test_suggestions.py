@@ -131,6 +131,15 @@ def test_space_does_not_confirm_a_suggestion_that_changed_as_the_user_stepped_on
     workspace.expect_labels(["cup", "book"])
 
 
+def test_a_run_is_confirmed_with_shift_still_down(workspace, page, suggest):
+    suggest(["cup", "book", "pen"])
+    expect(workspace.row(1)).to_contain_text("book")
+    page.keyboard.down("Shift")
+    workspace.press("ArrowDown")
+    workspace.confirm()
+    workspace.expect_labels(["cup", "book", None])
+
+
 def test_trust_sorts_suggestions_and_hidden_ones_are_not_confirmed(workspace, page, project, suggest):
     counts = page.locator(".trust b")
     suggest(["cup", "book", "pen", "cup", "book"], [0.95, 0.86, 0.7, 0.55, 0.3])

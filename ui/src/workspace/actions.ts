@@ -1,3 +1,4 @@
+import { keyText } from "../components/Keycap";
 import { dismissToasts } from "../components/Toasts";
 import { countOf } from "../format";
 import { usePreferences } from "../preferences";
@@ -32,13 +33,22 @@ function decide(state: WorkspaceState, choices: Choice[], source: Decision["sour
   return true;
 }
 
-function advance({ scene, selection, select }: WorkspaceState) {
-  if (usePreferences.getState().autoAdvance) select(moveTo(selection, bounds(selection).last + 1, scene.count));
+function advance({ scene, selection, select, showHint }: WorkspaceState) {
+  if (!usePreferences.getState().autoAdvance) return;
+  const next = bounds(selection).last + 1;
+  select(moveTo(selection, next, scene.count));
+  if (next === scene.count) showHint("That was the last fixation.");
 }
 
 export function labelSelection(state: WorkspaceState, aoiId: number) {
   const choices = selectedPositions(state.selection).map((position) => ({ position, aoiId }));
   if (decide(state, choices, "typed")) advance(state);
+}
+
+export function labelByKey(state: WorkspaceState, key: string) {
+  const aoi = [...state.scene.aois.values()].find((candidate) => candidate.key === key);
+  if (aoi) labelSelection(state, aoi.id);
+  else state.showHint(`No AOI has the key ${keyText(key)}.`);
 }
 
 function confirm(state: WorkspaceState) {
@@ -126,6 +136,6 @@ export function isAvailable(command: Command, assisted: boolean) {
 }
 
 export function run(state: WorkspaceState, command: Command) {
-  if (!isAvailable(command, state.scene.project.assisted)) return;
-  ACTIONS[command](state);
+  if (isAvailable(command, state.scene.project.assisted)) ACTIONS[command](state);
+  else state.showHint("This key is for suggestions. Switch on Assisted mode to get them.");
 }

@@ -15,6 +15,8 @@ test.each([
   ["Z", { metaKey: true, shiftKey: true }, "mod+shift+z"],
   ["ArrowDown", { shiftKey: true }, "shift+ArrowDown"],
   [" ", {}, "Space"],
+  [" ", { shiftKey: true }, "Space"],
+  ["Backspace", { shiftKey: true }, "Backspace"],
 ])("%s with %o is %s", (key, held, expected) => {
   expect(keyOf({ key, shiftKey: false, ctrlKey: false, metaKey: false, altKey: false, ...held })).toBe(expected);
 });

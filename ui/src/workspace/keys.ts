@@ -45,6 +45,9 @@ export type Command = keyof typeof COMMANDS;
 
 type KeyPress = Pick<KeyboardEvent, "key" | "shiftKey" | "ctrlKey" | "metaKey" | "altKey">;
 
+// Shift is often still down after selecting a run, or for the digits of a French keyboard.
+const SAME_WITH_SHIFT = ["Space", "Backspace", "Delete"];
+
 const commandByKey = new Map(
   Object.entries(COMMANDS).flatMap(([command, { keys }]) => keys.map((key) => [key, command as Command])),
 );
@@ -53,7 +56,7 @@ const commandByKey = new Map(
 export function keyOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyPress) {
   const isLetter = /^[a-z]$/i.test(key);
   const name = key === " " ? "Space" : isLetter ? key.toLowerCase() : key;
-  const shift = shiftKey ? "shift+" : "";
+  const shift = shiftKey && !SAME_WITH_SHIFT.includes(name) ? "shift+" : "";
   if ((ctrlKey || metaKey) && !altKey) return `mod+${shift}${name}`;
   // Layouts differ in which signs and digits need shift or AltGr, so only the character counts.
   if (name.length === 1 && !isLetter && !(altKey && !ctrlKey && /\d/.test(name))) return name;

@@ -1,5 +1,5 @@
 import { createContext, type RefObject, use, useEffect, useLayoutEffect, useMemo, useRef } from "react";
-import { labelSelection, run } from "./actions";
+import { labelByKey, labelSelection, run } from "./actions";
 import { COMMANDS, type Command, type CommandSpec, commandFor, keyOf } from "./keys";
 import type { WorkspaceState } from "./useWorkspace";
 
@@ -35,14 +35,13 @@ export function useBoundControls(state: WorkspaceState, home: RefObject<HTMLElem
       const key = keyOf(event);
       if (event.defaultPrevented || belongsTo(event.target, key)) return;
       const command = commandFor(key);
-      const aoi = [...latest.current.scene.aois.values()].find((candidate) => candidate.key === key);
-      if (!command && !aoi) return;
+      if (!command && key.length > 1) return;
       event.preventDefault();
       // Besides keeping the keys at hand, this stops a button from taking the release of space as a click.
       home.current?.focus({ preventScroll: true });
       if (event.repeat && !(command && (COMMANDS[command] as CommandSpec).repeats)) return;
       if (command) controls.run(command);
-      else if (aoi) controls.label(aoi.id);
+      else labelByKey(latest.current, key);
     }
 
     // After a click the keys go to the fixations again. Clicks made by a key have no detail, and keep their focus.
