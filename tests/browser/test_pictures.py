@@ -13,9 +13,15 @@ COUNT_WAITS = """() => {
         .observe(frame, { attributeFilter: ['data-state'] });
 }"""
 
+PAUSE_AT_FRAME = """(video, timeS) => new Promise(paused => {
+    const check = (_, frame) =>
+        frame.mediaTime >= timeS ? paused(video.pause()) : video.requestVideoFrameCallback(check);
+    video.requestVideoFrameCallback(check);
+})"""
 
-def gaze_px(page, width_px, height_px):
-    frame, circle = (page.locator(part).bounding_box() for part in (".frame", ".frame > .gaze"))
+
+def gaze_px(page, width_px, height_px, selector=".frame > .gaze"):
+    frame, circle = (page.locator(part).bounding_box() for part in (".frame", selector))
     return (
         (circle["x"] + circle["width"] / 2 - frame["x"]) / frame["width"] * width_px,
         (circle["y"] + circle["height"] / 2 - frame["y"]) / frame["height"] * height_px,
@@ -101,6 +107,43 @@ def test_a_loop_stays_on_the_selection_and_ends_on_its_still(workspace, page, pr
     workspace.press("1")
     expect(page.locator("video")).to_have_count(0)
     workspace.expect_labels(["cup"], start=10)
+
+
+def test_a_stopped_video_is_let_go_of(workspace, page, project):
+    wait_for_video(project, "walk")
+    workspace.reload()
+    workspace.press("Shift+Enter")
+    expect(page.locator("video")).to_be_visible()
+    video = page.locator("video").element_handle()
+    workspace.press("Escape")
+    page.wait_for_function("video => video.readyState === video.HAVE_NOTHING", arg=video, timeout=5000)
+
+
+@pytest.mark.parametrize("keys", [("End", "Enter"), ("End", "Shift+Enter"), ("Home", "Shift+Enter")])
+def test_no_other_part_of_the_video_is_played_for_a_fixation_outside_it(page, project, tmp_path, keys):
+    fixations = [(1, -900, -700, 160, 120), (2, 300, 500, 160, 120), (3, 600, 800, 160, 120), (4, 5000, 5200, 160, 120)]
+    project.import_recordings(write_plain_recording(tmp_path / "short", range(0, 3000, 50), fixations))
+    wait_for_video(project, "short")
+    workspace = Workspace(page, project, "short")
+    workspace.press(*keys)
+    expect(workspace.hint).to_have_text("The video does not cover this fixation.", timeout=5000)
+    expect(page.locator("video")).to_have_count(0)
+
+
+def test_the_circle_follows_the_frame_that_is_played(page, project, tmp_path):
+    times_ms = [*range(0, 2000, 33), *range(2000, 4000, 100)]
+    fixations = [(1, 100, 400, 60, 200), (2, 2900, 3900, 250, 90)]
+    project.import_recordings(write_plain_recording(tmp_path / "uneven", times_ms, fixations))
+    wait_for_video(project, "uneven")
+    workspace = Workspace(page, project, "uneven")
+    page.get_by_title("Playback speed").click(click_count=2)
+    workspace.press("End", "Enter")
+    video = page.locator("video")
+    video.evaluate(PAUSE_AT_FRAME, 3.2)
+    workspace.expect_focus(1)
+    assert gaze_px(page, 320, 240, ".player > .gaze") == pytest.approx((250, 90), abs=1)
+    frame_ms = times_ms[read_frame_number(video.screenshot())]
+    assert video.evaluate("video => video.currentTime * 1000") == pytest.approx(frame_ms, abs=100)
 
 
 def test_a_real_pupil_recording_is_labelled_and_played(page, project, shared):

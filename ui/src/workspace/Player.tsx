@@ -30,6 +30,18 @@ export function Player({ state, speed }: { state: WorkspaceState; speed: number 
   const untilMs = looping ? fixationAt(scene, last).endMs + LOOP_MARGIN_MS : Infinity;
   const startsMs = scene.fixations.start_ms;
 
+  const url = `${recordingUrl(scene.path)}/video`;
+  useEffect(() => {
+    const player = video.current;
+    if (!player) return;
+    player.src = url;
+    // A video that is merely taken off the page keeps its decoder, and a connection that stills and labels need.
+    return () => {
+      player.removeAttribute("src");
+      player.load();
+    };
+  }, [url]);
+
   useEffect(() => {
     if (video.current) video.current.playbackRate = speed;
   }, [speed]);
@@ -56,6 +68,11 @@ export function Player({ state, speed }: { state: WorkspaceState; speed: number 
     return () => cancelAnimationFrame(frame);
   }, [looping, first, fromMs, untilMs, startsMs, follow, setPlayback]);
 
+  function stop(reason: string) {
+    setPlayback("still");
+    showHint(reason);
+  }
+
   const position = indexAtTime(startsMs, timeMs ?? 0);
   const fixation = fixationAt(scene, position);
   const inFixation = timeMs !== null && fixation.startMs <= timeMs && timeMs <= fixation.endMs;
@@ -64,13 +81,13 @@ export function Player({ state, speed }: { state: WorkspaceState; speed: number 
     <div className="player" hidden={timeMs === null}>
       <video
         ref={video}
-        src={`${recordingUrl(scene.path)}/video`}
         muted
         playsInline
-        onError={() => {
-          setPlayback("still");
-          showHint("The video could not be played.");
+        onLoadedMetadata={({ currentTarget }) => {
+          if (fromMs >= Math.min(untilMs, currentTarget.duration * 1000))
+            stop("The video does not cover this fixation.");
         }}
+        onError={() => stop("The video could not be played.")}
       />
       {point && (
         <GazeCircle
