@@ -30,10 +30,11 @@ def test_from_a_new_project_to_downloaded_labels_with_no_terminal(page, tmp_path
 
     page.get_by_role("button", name="Add an AOI").click()
     page.keyboard.type("kettle\ntap\n")
+    expect(page.locator(".aoi-list").get_by_role("button", name="tap")).to_be_visible()
     page.locator(".aoi-list").get_by_role("button", name="kettle").click()
     cv2.imwrite(str(tmp_path / "kettle.png"), draw_numbered_frame(1))
     choose(page, "Add images", tmp_path / "kettle.png")
-    expect(page.get_by_role("dialog").get_by_role("img", name="Example")).to_have_js_property("complete", True)
+    expect(page.get_by_role("dialog").get_by_role("img", name="Example")).not_to_have_js_property("naturalWidth", 0)
     page.get_by_role("dialog").get_by_label("Key").select_option("k")
     page.get_by_label("Definition").fill("With its lid")
     page.get_by_role("button", name="Save").click()

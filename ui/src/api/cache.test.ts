@@ -21,3 +21,18 @@ test("a burst of notices takes few reads, and the last change is never missed", 
   expect([observer.getCurrentResult().data, readCount]).toEqual([50, 2]);
   unsubscribe();
 });
+
+test("a caller is not kept waiting by the changes that follow its own", async () => {
+  const queryKey = ["busy"];
+  let readCount = 0;
+  async function queryFn() {
+    await sleep(1);
+    if (++readCount < 5) void refresh(queryKey);
+    return readCount;
+  }
+  const observer = new QueryObserver(queryClient, { queryKey, queryFn, initialData: 0, staleTime: Infinity });
+  const stop = observer.subscribe(() => {});
+  await refresh(queryKey);
+  expect(queryClient.getQueryData(queryKey)).toBe(1);
+  stop();
+});

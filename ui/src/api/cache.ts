@@ -25,24 +25,30 @@ export const queryClient = new QueryClient({
   }),
 });
 
-const due = new Set<Query>();
-const rereading = new Map<Query, Promise<void>>();
+/** For each query that is to be read again, the callers who wait for that. */
+const due = new Map<Query, (() => void)[]>();
+const rereading = new Set<Query>();
 
-/** Reads the queries under a key again. A burst of calls shares its reads, and one read starts after the last call. */
+/** Reads the queries under a key again. A burst of calls shares its reads, and each waits for one that starts after it. */
 export async function refresh(queryKey: QueryKey) {
-  const queries = queryClient.getQueryCache().findAll({ queryKey });
-  for (const query of queries) {
-    due.add(query);
-    if (!rereading.has(query)) rereading.set(query, reread(query));
-  }
-  await Promise.all(queries.map((query) => rereading.get(query)));
+  await Promise.all(queryClient.getQueryCache().findAll({ queryKey }).map(nextRead));
+}
+
+function nextRead(query: Query) {
+  return new Promise<void>((resolve) => {
+    due.set(query, [...(due.get(query) ?? []), resolve]);
+    if (!rereading.has(query)) void reread(query);
+  });
 }
 
 async function reread(query: Query) {
+  rereading.add(query);
   while (due.has(query)) {
     // A read that is under way may have missed the change, so it does not count.
-    if (query.state.fetchStatus === "idle") due.delete(query);
+    const served = query.state.fetchStatus === "idle" ? due.get(query) : undefined;
+    if (served) due.delete(query);
     await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true }, { cancelRefetch: false });
+    for (const resolve of served ?? []) resolve();
     if (due.has(query)) await sleep(REREAD_GAP_MS);
   }
   rereading.delete(query);
