@@ -1,6 +1,6 @@
 """Scores suggestions through the running product: the first recording's labels are given, and the rest are tested.
 
-    python -m benchmarks.accuracy STUDY...
+    python benchmarks/accuracy.py STUDY...
 
 A study is a folder of recordings with a `truth.csv` (recording, fixation_id, aoi).
 """

@@ -1,6 +1,6 @@
 """Times the labelling loop through HTTP and the command line, on a small generated recording and a large one.
 
-python -m benchmarks.loop [LARGE_FIXATION_COUNT]
+python benchmarks/loop.py [LARGE_FIXATION_COUNT]
 """
 
 import statistics
