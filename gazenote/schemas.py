@@ -21,7 +21,9 @@ def _one_line(text: str) -> str:
 
 
 def _tidy_name(name: str) -> str:
-    return tidy(_one_line(name))
+    if not tidy(name):
+        raise ValueError("must not be empty")
+    return _one_line(tidy(name))
 
 
 def _storable(text: str) -> str:
@@ -37,9 +39,7 @@ def _inside_upload(path: str) -> str:
     return "/".join(parts)
 
 
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_tidy_name)
-]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_tidy_name)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_storable)]
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$", to_lower=True)]
 AoiKey = Annotated[str, StringConstraints(pattern=r"^[1-9a-zA-Z]$")]

@@ -33,7 +33,7 @@ def test_a_bad_row_is_named_and_nothing_is_stored(study):
         ("r1,2.000,cup", "the recording “r1” has no fixation with the id “2.000”."),
         ('r1,"2,000",cup', "the recording “r1” has no fixation with the id “2,000”."),
         ("r1,1,book", "this fixation is “book” here but “plate” in row 2."),
-        ("r1,2," + "x" * 300, "this cannot be an AOI's name."),
+        ("r1,2," + "x" * 300, "an AOI's name is at most 200 characters"),
     ]:
         answer = study.import_table(f"{HEADER}r1,1,plate\n\n{row}\n")
         assert answer.status_code == 422
@@ -45,7 +45,7 @@ def test_a_bad_row_is_named_and_nothing_is_stored(study):
 
 def test_names_that_look_the_same_are_one_aoi(study):
     study.project.add_aoi("07")
-    spellings = ["Café bar", "CAFE\u0301  bar", "café\u00a0bar", "İş", "iş", "7"]
+    spellings = ["Café\tbar", "CAFE\u0301  bar", "café\u00a0bar", "İş", "iş", "7"]
     answer = study.import_table(HEADER + "".join(f"r1,{n},{name}\n" for n, name in enumerate(spellings, 1)))
 
     assert answer.json()["created_aois"] == ["Café bar", "İş"]

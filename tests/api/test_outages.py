@@ -42,7 +42,7 @@ def test_a_job_is_done_once_although_the_extractor_dies_with_it(stack, project, 
     def is_running():
         return stack.sql("SELECT FROM jobs WHERE project_id = $1 AND state = 'running'", project.id)
 
-    folder = write_recording(tmp_path / "r1", count=8)
+    folder = write_recording(tmp_path / "r1", count=400)
     with ThreadPoolExecutor() as background:
         importing = background.submit(project.import_recordings, folder)
         eventually(is_running, pause_s=0)
@@ -50,7 +50,8 @@ def test_a_job_is_done_once_although_the_extractor_dies_with_it(stack, project, 
         (result,) = importing.result()
 
     assert result.error is None
-    assert [row["frame"] for row in exported(project)] == [str(n) for n in range(1, 9)]
+    assert [row["frame"] for row in exported(project)] == [str(n) for n in range(1, 401)]
+    stack.http.delete(f"{project.path}/recordings/{result.recording.id}").raise_for_status()  # spares the encoder
     stack.wait_until_ready()
 
 

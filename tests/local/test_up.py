@@ -78,7 +78,8 @@ def test_a_start_under_nohup_keeps_going_and_leaves_the_users_own_demo_alone(sta
 
 
 def test_only_this_user_on_this_machine_is_let_in(stack):
-    listening = [c.laddr.ip for p in descendants(stack) for c in p.net_connections() if c.status == psutil.CONN_LISTEN]
+    children = psutil.Process(stack.launcher.pid).children()
+    listening = [c.laddr.ip for p in children for c in p.net_connections() if c.status == psutil.CONN_LISTEN]
     assert len(listening) == 4
     assert {address.removeprefix("::ffff:") for address in listening} == {"127.0.0.1"}
     for name in ("token", "secrets", "blobs", "postgres", "nats", "logs"):

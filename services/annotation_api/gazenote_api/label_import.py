@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from gazenote.errors import GazenoteError
 from gazenote.keys import RecordingKeys
-from gazenote.names import name_key, tidy
+from gazenote.names import MAX_NAME_LENGTH, name_key, tidy
 from gazenote.schemas import LabelImport, NewAoi
 from gazenote.spreadsheets import unescape
 from gazenote.tables import Table, read_table
@@ -108,7 +108,8 @@ async def _find_or_create_aois(
             try:
                 ids[name_key(name)] = await aois.create(db, project_id, NewAoi(name=name))
             except ValidationError as error:
-                raise table.problem(index, f"this cannot be an AOI's name. {error.errors()[0]['msg']}.") from error
+                cause = f"an AOI's name is at most {MAX_NAME_LENGTH} characters, none of them a control character."
+                raise table.problem(index, cause) from error
             except GazenoteError as error:
                 raise table.problem(index, str(error)) from error
             created.append(tidy(name))
