@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 MAX_FIXATIONS = 200_000
 VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm"})
 DATA_SUFFIXES = frozenset({".csv", ".npy"})
+# Lower-case patterns for the eye cameras' files. They could identify a participant, and are never uploaded or read.
+EYE_FILES = ("eye[01].*", "eye[01]_*", "eyesstream.*", "neon sensor module *", "pi left *", "pi right *")
 
 JobKind = Literal["scan", "extract", "playback"]
 

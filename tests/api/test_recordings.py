@@ -82,6 +82,8 @@ def test_one_upload_holds_many_recordings_and_a_bad_one_stops_no_other(stack, pr
         "study/good/video.mp4": video,
         "study/good/fixations.csv": table,
         "study/good/eye0.mp4": video,
+        "study/good/EYE1.MP4": video,
+        "study/good/eyesstream.mp4": video,
         "study/good/._video.mp4": b"shadow",
         "study/consent.pdf": b"private",
         "study/bad/video.mp4": video,

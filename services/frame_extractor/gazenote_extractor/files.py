@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gazenote.errors import BadInput
-from gazenote.extraction import VIDEO_SUFFIXES
+from gazenote.extraction import EYE_FILES, VIDEO_SUFFIXES
 from gazenote.tables import has_columns
-
-_EYE_VIDEOS = ("eye[01].*", "eye[01]_*", "eyesstream.*", "neon sensor module *", "pi left *", "pi right *")
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Folder:
 
     @property
     def scene_videos(self) -> list[File]:
-        return [file for file in self.files if file.is_video and not file.matches(*_EYE_VIDEOS)]
+        return [file for file in self.files if file.is_video and not file.matches(*EYE_FILES)]
 
     def find(self, *patterns: str) -> File | None:
         """Patterns are in lower case, and match names in any case."""

@@ -1,13 +1,13 @@
 """An upload is a set of files in which the frame extractor looks for recordings."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.extraction import DATA_SUFFIXES, VIDEO_SUFFIXES, UploadedFile
+from gazenote.extraction import DATA_SUFFIXES, EYE_FILES, VIDEO_SUFFIXES, UploadedFile
 from gazenote.keys import UploadKeys
 from gazenote.names import name_after
 from gazenote.schemas import FileToUpload, NewUpload, Upload, UploadOutcome
@@ -15,13 +15,12 @@ from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import discards
 from gazenote_api.store.database import Db
 
-# macOS's shadow files, and eye videos, which could identify a participant.
-_UNWANTED_NAME = re.compile(r"\._|eye[01](_\d+)?[._]|Neon Sensor Module|PI (left|right) ")
-
 
 def _is_wanted(path: PurePosixPath) -> bool:
     readable = path.suffix.lower() in DATA_SUFFIXES | VIDEO_SUFFIXES
-    return readable and not _UNWANTED_NAME.match(path.name) and "__MACOSX" not in path.parts
+    is_macos_shadow = path.name.startswith("._") or "__MACOSX" in path.parts
+    is_of_eyes = any(fnmatchcase(path.name.lower(), pattern) for pattern in EYE_FILES)
+    return readable and not is_macos_shadow and not is_of_eyes
 
 
 async def create(db: Db, project_id: UUID, new: NewUpload) -> UUID:
