@@ -51,10 +51,11 @@ def import_recordings(
     """Upload recordings and wait until they are ready. Creates the project."""
     from gazenote.client import importing
 
-    found, results = importing.find(paths)
-    if found:  # or a mistyped path would leave an empty project
+    search = importing.search(paths)
+    results = search.failures
+    if search.found:  # or a mistyped path would leave an empty project
         with _open(project, create=True) as opened, progress_line() as report:
-            results = opened.import_recordings(*paths, report=report)
+            results = opened.import_found(search, report)
     for result in results:
         _print_result(result)
     if any(result.error for result in results):

@@ -24,8 +24,13 @@ class ImportResult:
     duplicate: bool = False
 
 
-def find(paths: Iterable[str | os.PathLike[str]]) -> tuple[list["Found"], list[ImportResult]]:
-    """The recordings under the paths, and a failure for each path that has none."""
+@dataclass(frozen=True)
+class Search:
+    found: list["Found"]
+    failures: list[ImportResult]  # one for each path without a recording
+
+
+def search(paths: Iterable[str | os.PathLike[str]]) -> Search:
     from gazenote_extractor.discovery import find_recordings, named_together
 
     found: list[Found] = []
@@ -35,7 +40,7 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> tuple[list["Found"], list[I
             found += find_recordings(Path(path))
         except BadInput as error:
             failures.append(ImportResult(str(path), error=str(error)))
-    return named_together(found), failures
+    return Search(named_together(found), failures)
 
 
 class Importer:

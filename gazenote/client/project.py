@@ -1,7 +1,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 from uuid import UUID, uuid4
 
 from gazenote import schemas
@@ -12,6 +12,7 @@ from gazenote.errors import GazenoteError
 from gazenote.names import name_after, name_key
 
 FilePath = str | os.PathLike[str]
+Named = TypeVar("Named", schemas.Aoi, schemas.Recording)
 
 
 class Project:
@@ -32,10 +33,7 @@ class Project:
         return [aoi for aoi in self._http.call(list[schemas.Aoi], "GET", f"{self.path}/aois") if not aoi.removed]
 
     def aoi(self, name: str) -> schemas.Aoi:
-        for aoi in self.aois():
-            if name_key(aoi.name) == name_key(name):
-                return aoi
-        raise GazenoteError(f"The project has no AOI called “{name}”.")
+        return _named(self.aois(), name, "AOI")
 
     def add_aoi(
         self, name: str, *, colour: str | None = None, key: str | None = None, definition: str = ""
@@ -57,17 +55,17 @@ class Project:
 
     def import_recordings(self, *paths: FilePath, report: Report = ignore) -> list[importing.ImportResult]:
         """Waits until each recording under the paths is ready or has failed. A failure has an `error`."""
-        found, failures = importing.find(paths)
-        return failures + importing.Importer(self._http, self.path, report).run(found)
+        return self.import_found(importing.search(paths), report)
+
+    def import_found(self, search: importing.Search, report: Report = ignore) -> list[importing.ImportResult]:
+        return search.failures + importing.Importer(self._http, self.path, report).run(search.found)
 
     def recordings(self) -> list[schemas.Recording]:
         return self._http.call(list[schemas.Recording], "GET", f"{self.path}/recordings")
 
     def recording(self, name: str) -> schemas.Recording:
-        for recording in sorted(self.recordings(), key=lambda recording: recording.state == "failed"):
-            if name_key(recording.name) == name_key(name):
-                return recording
-        raise GazenoteError(f"The project has no recording called “{name}”.")
+        failed_last = sorted(self.recordings(), key=lambda recording: recording.state == "failed")
+        return _named(failed_last, name, "recording")
 
     def fixations(self, recording: str) -> schemas.Fixations:
         path = f"{self.path}/recordings/{self.recording(recording).id}/fixations"
@@ -75,7 +73,8 @@ class Project:
 
     def label(self, labels: Mapping[int, str | None]) -> UUID:
         """Gives fixations (by gazenote's ids) an AOI (by name), or None to clear. Returns the key for `undo`."""
-        aoi_ids = {name: self.aoi(name).id if name else None for name in set(labels.values())}
+        aois = self.aois()
+        aoi_ids = {name: _named(aois, name, "AOI").id if name else None for name in set(labels.values())}
         changes = [{"fixation_id": fixation_id, "aoi_id": aoi_ids[name]} for fixation_id, name in labels.items()]
         return self._write({"kind": "label", "changes": changes})
 
@@ -143,3 +142,10 @@ class Project:
         if result.refusal:
             raise GazenoteError(result.refusal)
         return result.key
+
+
+def _named(candidates: list[Named], name: str, kind: str) -> Named:
+    for candidate in candidates:
+        if name_key(candidate.name) == name_key(name):
+            return candidate
+    raise GazenoteError(f"The project has no {kind} called “{name}”.")

@@ -1,7 +1,6 @@
 """A real model server, and a project of generated pictures to call it with."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -17,6 +16,7 @@ from PIL import Image, ImageDraw
 
 from gazenote import chunks, project_tokens
 from gazenote.keys import ExampleKeys, RecordingKeys
+from gazenote.local.servers import HOST, free_port
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.model.v1.model_pb2_grpc import ModelServiceStub
 
@@ -44,8 +44,7 @@ def picture(aoi, seed):
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"127.0.0.1:{listener.getsockname()[1]}"
+    return f"{HOST}:{free_port()}"
 
 
 def connect(address):

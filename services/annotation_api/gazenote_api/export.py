@@ -28,7 +28,7 @@ async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
             labelled = await fixations.with_labels(db, keys)
             suggested = await suggestions.of_recording(db, keys)
             # Read last and with the removed ones, so that an AOI changed meanwhile still has a name.
-            names = await aois.names(db, project_id) | await aois.names(db, project_id, removed=True)
+            names = await aois.names(db, project_id, with_removed=True)
             yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names))
 
 

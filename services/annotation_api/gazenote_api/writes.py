@@ -66,5 +66,5 @@ async def _recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int]
 
 async def _check_aois(db: Db, project_id: UUID, aoi_ids: set[int]) -> None:
     for aoi_id in aoi_ids - (await aois.names(db, project_id)).keys():
-        name = (await aois.names(db, project_id, removed=True)).get(aoi_id)
+        name = (await aois.names(db, project_id, with_removed=True)).get(aoi_id)
         raise _Refusal(f"The AOI “{name}” was removed." if name else f"This project has no AOI {aoi_id}.")

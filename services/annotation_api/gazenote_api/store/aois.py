@@ -48,9 +48,9 @@ async def get(db: Db, project_id: UUID, aoi_id: int) -> Aoi:
     return _find(await of_project(db, project_id), aoi_id)
 
 
-async def names(db: Db, project_id: UUID, *, removed: bool = False) -> dict[int, str]:
-    query = "SELECT id, name FROM aois WHERE project_id = $1 AND (removed_at IS NOT NULL) = $2"
-    return {row["id"]: row["name"] for row in await db.fetch(query, project_id, removed)}
+async def names(db: Db, project_id: UUID, *, with_removed: bool = False) -> dict[int, str]:
+    query = "SELECT id, name FROM aois WHERE project_id = $1 AND (removed_at IS NULL OR $2)"
+    return {row["id"]: row["name"] for row in await db.fetch(query, project_id, with_removed)}
 
 
 async def create(db: Db, project_id: UUID, new: NewAoi) -> int:
