@@ -80,6 +80,11 @@ class ExampleKeys:
         """A square JPEG of a crop's size."""
         return f"{self.prefix}/image.jpg"
 
+    @property
+    def still(self) -> str:
+        """The whole frame as a JPEG. Only an example that was cut from a fixation has one."""
+        return f"{self.prefix}/still.jpg"
+
     def features(self, recipe: str) -> str:
         return f"{self.prefix}/features/{recipe}"
 

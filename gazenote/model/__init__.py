@@ -1,3 +1,6 @@
 """The model server's contract. The stubs in `v1` are generated from `protos/`."""
 
 MAX_AOIS = 256  # with the background
+
+GREEN_FROM = 0.85
+"""At the default trust, a reliable AOI's suggestion is green from this confidence on."""
