@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gazenote.cli.evaluate import evaluate
 from gazenote.cli.inspect import inspect
 from gazenote.cli.project import export, import_labels, import_recordings, next_fixations
 from gazenote.cli.up import up
@@ -23,6 +24,7 @@ app.command()(inspect)
 app.command("import")(import_recordings)
 app.command("next")(next_fixations)
 app.command()(export)
+app.command()(evaluate)
 app.add_typer(labels, name="labels")
 labels.command("import")(import_labels)
 
