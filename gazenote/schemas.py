@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from gazenote.extraction import MAX_FIXATIONS
+from gazenote.model import GREEN_FROM
 from gazenote.names import MAX_NAME_LENGTH, tidy
 
 MAX_UPLOAD_FILES = 100_000
@@ -51,6 +52,7 @@ RelativePath = Annotated[
 
 LabelSource = Literal["typed", "confirmed", "bulk", "imported", "automatic"]
 ModelState = Literal["needs_labels", "embedding", "training", "predicting", "waiting", "ready", "unavailable", "failed"]
+Standing = Literal["no_examples", "untested", "weak", "good"]
 Service = Literal["database", "nats", "worker", "extractor", "model_server"]
 
 
@@ -96,6 +98,7 @@ class Project(Output):
     name: str
     assisted: bool = Field(description="Whether the workspace shows suggestions.")
     retrain_every: int = Field(description="The model learns after this many new labels, or after a pause.")
+    default_green_from: float = Field(GREEN_FROM, description="The confidence that is green at the default trust.")
     created_at: datetime
     recording_count: int
     fixation_count: int
@@ -118,6 +121,7 @@ class AoiChange(Input):
     colour: Colour | None = None
     key: AoiKey | None = None
     definition: Prose | None = None
+    green_from: Annotated[float, Field(ge=0.5, le=1)] | None = Field(None, description="Null clears it.")
 
 
 class Aoi(Output):
@@ -127,6 +131,7 @@ class Aoi(Output):
     colour: str
     key: str | None = Field(description="One character. A capital letter is typed with shift.")
     definition: str
+    green_from: float | None = Field(description="Its own threshold, in place of the trust's. 1 means never green.")
     removed: bool = Field(description="Its fixations count as unlabelled until it is restored.")
     label_count: int
     example_ids: list[UUID]
@@ -134,6 +139,15 @@ class Aoi(Output):
 
 class Example(Output):
     id: UUID
+
+
+class ExampleSource(Input):
+    from_project_id: UUID
+
+
+class ExampleCopy(Output):
+    created_aois: list[str]
+    added_count: int = Field(description="Example images that the project did not have yet.")
 
 
 class FileToUpload(Input):
@@ -230,6 +244,9 @@ class Suggestions(Output):
     model_version: int | None
     aoi_ids: list[int | None]
     confidences: list[float]
+    alternative_aoi_ids: list[int | None] = Field(description="The runner-up, where the model is torn between the two.")
+    alternative_confidences: list[float]
+    reliable_aoi_ids: list[int] = Field(description="Only these AOIs can be green, whatever the thresholds.")
 
 
 class LabelChange(Input):
@@ -321,12 +338,77 @@ class NextQuery(Input):
     count: int = Field(20, ge=1, le=MAX_FIXATIONS)
 
 
-class NextFixation(Output):
+class NamedFixation(Output):
     recording_id: UUID
     recording: str
+    revision: int
     fixation_id: int
     vendor_id: str
     position: int
+
+
+class LabelledExample(Output):
+    """Something that the model learns from: either a labelled fixation or an example image."""
+
+    fixation: NamedFixation | None
+    example_id: UUID | None
+    aoi_id: int
+
+
+class Slip(LabelledExample):
+    """A label that a model trained without it contradicts."""
+
+    suggested_aoi_id: int
+    confidence: float
+
+
+class AoiReport(Output):
+    aoi_id: int
+    name: str
+    example_count: int = Field(description="Its labels and example images now.")
+    held_out_count: int
+    precision: float | None = Field(description="Of the held-out examples taken for this AOI, the share that were it.")
+    recall: float | None = Field(description="Of this AOI's held-out examples, the share that were recognised.")
+    suggestion_count: int = Field(description="Among the unlabelled fixations.")
+    reliable: bool = Field(description="Whether its suggestions can be green.")
+    standing: Standing
+    needs_examples: bool
+    advice: str
+
+
+class Confusion(Output):
+    aoi_id: int = Field(description="The label.")
+    suggested_aoi_id: int
+    count: int
+
+
+class Evidence(Output):
+    kind: str = Field(description="shape, detail, colour, surroundings, position or time.")
+    share: float
+
+
+class FitPoint(Output):
+    at: datetime
+    example_count: int
+    accuracy: float
+    macro_f1: float
+
+
+class ModelReport(Output):
+    """From the last full fit, in which labels were tested on models trained without their block of time."""
+
+    fitted_at: datetime | None = Field(description="Null while there is no model.")
+    example_count: int = Field(description="Labels and example images that this fit learned from.")
+    held_out_count: int
+    accuracy: float | None = Field(description="On labelled fixations, which may be harder than the others.")
+    macro_f1: float | None
+    suggestion_count: int = Field(description="Unlabelled fixations that have a suggestion now.")
+    green_count: int = Field(description="Those of them that are green at the default trust.")
+    expected_accuracy: float | None = Field(description="Their mean confidence.")
+    aois: list[AoiReport]
+    confusions: list[Confusion] = Field(description="The commonest first.")
+    evidence: list[Evidence] = Field(description="How much the model leans on each kind, most first.")
+    history: list[FitPoint] = Field(description="Full fits, oldest first and thinned.")
 
 
 class EventsQuery(Input):

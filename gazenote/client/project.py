@@ -108,11 +108,11 @@ class Project:
         wait_until(is_fitted, report)
         return self.model()
 
-    def next(self, count: int = 20, *, wait: bool = False) -> list[schemas.NextFixation]:
+    def next(self, count: int = 20, *, wait: bool = False) -> list[schemas.NamedFixation]:
         """The unlabelled fixations that are most worth labelling now."""
         if wait:
             self.wait()
-        return self._http.call(list[schemas.NextFixation], "GET", f"{self.path}/next", params={"count": count})
+        return self._http.call(list[schemas.NamedFixation], "GET", f"{self.path}/next", params={"count": count})
 
     def export_fixations(self, target: FilePath, *, wait: bool = False) -> None:
         """Writes CSV. An existing file is replaced only by a complete new one."""

@@ -5,12 +5,12 @@ from uuid import UUID
 import numpy as np
 
 from gazenote.keys import RecordingKeys
-from gazenote.schemas import NextFixation
+from gazenote.schemas import NamedFixation
 from gazenote_api.store import aois, fixations, recordings, suggestions
 from gazenote_api.store.database import Db
 
 
-async def next_fixations(db: Db, project_id: UUID, count: int) -> list[NextFixation]:
+async def next_fixations(db: Db, project_id: UUID, count: int) -> list[NamedFixation]:
     """Smallest margin between the two likeliest AOIs first. Those with no suggestion follow in a shuffled order."""
     live_aois = await aois.names(db, project_id)
     shuffle = np.random.default_rng(0)

@@ -124,7 +124,7 @@ export interface paths {
         delete: operations["remove_aoi"];
         options?: never;
         head?: never;
-        /** Rename an AOI, or change its colour, key or definition. */
+        /** Rename an AOI, or change its colour, key, definition or threshold. */
         patch: operations["change_aoi"];
         trace?: never;
     };
@@ -162,6 +162,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/examples/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start from another project: its AOIs, its example images, and a sample of its labelled fixations. */
+        post: operations["copy_examples"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/examples/{example_id}": {
         parameters: {
             query?: never;
@@ -175,6 +192,23 @@ export interface paths {
         post?: never;
         /** Delete an example image. */
         delete: operations["delete_example"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/examples/{example_id}/keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say that an example image is right, so that it is not listed as a slip. */
+        post: operations["keep_example"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -506,6 +540,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/model/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How good the model is at each AOI, what it confuses, and how it has improved. */
+        get: operations["get_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/model/slips": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The labels that are most likely wrong, the likeliest first. Giving one again takes it off the list. */
+        get: operations["get_slips"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/similar/{position}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The labelled examples that look most like a fixation, the most similar first. Empty without a model. */
+        get: operations["get_similar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/recordings/{recording_id}/suggestions": {
         parameters: {
             query?: never;
@@ -582,6 +667,11 @@ export interface components {
             /** Definition */
             definition: string;
             /**
+             * Green From
+             * @description Its own threshold, in place of the trust's. 1 means never green.
+             */
+            green_from: number | null;
+            /**
              * Removed
              * @description Its fixations count as unlabelled until it is restored.
              */
@@ -616,6 +706,77 @@ export interface components {
              * @default null
              */
             definition?: string | null;
+            /**
+             * Green From
+             * @description Null clears it.
+             * @default null
+             */
+            green_from?: number | null;
+        };
+        /** AoiReport */
+        AoiReport: {
+            /** Aoi Id */
+            aoi_id: number;
+            /** Name */
+            name: string;
+            /**
+             * Example Count
+             * @description Its labels and example images now.
+             */
+            example_count: number;
+            /** Held Out Count */
+            held_out_count: number;
+            /**
+             * Precision
+             * @description Of the held-out examples taken for this AOI, the share that were it.
+             */
+            precision: number | null;
+            /**
+             * Recall
+             * @description Of this AOI's held-out examples, the share that were recognised.
+             */
+            recall: number | null;
+            /**
+             * Suggestion Count
+             * @description Among the unlabelled fixations.
+             */
+            suggestion_count: number;
+            /**
+             * Reliable
+             * @description Whether its suggestions can be green.
+             */
+            reliable: boolean;
+            /**
+             * Standing
+             * @enum {string}
+             */
+            standing: "no_examples" | "untested" | "weak" | "good";
+            /** Needs Examples */
+            needs_examples: boolean;
+            /** Advice */
+            advice: string;
+        };
+        /** Confusion */
+        Confusion: {
+            /**
+             * Aoi Id
+             * @description The label.
+             */
+            aoi_id: number;
+            /** Suggested Aoi Id */
+            suggested_aoi_id: number;
+            /** Count */
+            count: number;
+        };
+        /** Evidence */
+        Evidence: {
+            /**
+             * Kind
+             * @description shape, detail, colour, surroundings, position or time.
+             */
+            kind: string;
+            /** Share */
+            share: number;
         };
         /** Example */
         Example: {
@@ -625,12 +786,44 @@ export interface components {
              */
             id: string;
         };
+        /** ExampleCopy */
+        ExampleCopy: {
+            /** Created Aois */
+            created_aois: string[];
+            /**
+             * Added Count
+             * @description Example images that the project did not have yet.
+             */
+            added_count: number;
+        };
+        /** ExampleSource */
+        ExampleSource: {
+            /**
+             * From Project Id
+             * Format: uuid
+             */
+            from_project_id: string;
+        };
         /** FileToUpload */
         FileToUpload: {
             /** Path */
             path: string;
             /** Size */
             size: number;
+        };
+        /** FitPoint */
+        FitPoint: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Example Count */
+            example_count: number;
+            /** Accuracy */
+            accuracy: number;
+            /** Macro F1 */
+            macro_f1: number;
         };
         /** FitProgress */
         FitProgress: {
@@ -788,6 +981,17 @@ export interface components {
             assisted?: boolean;
         };
         /**
+         * LabelledExample
+         * @description Something that the model learns from: either a labelled fixation or an example image.
+         */
+        LabelledExample: {
+            fixation: components["schemas"]["NamedFixation"] | null;
+            /** Example Id */
+            example_id: string | null;
+            /** Aoi Id */
+            aoi_id: number;
+        };
+        /**
          * Labels
          * @description Columns. They include labels of removed AOIs.
          */
@@ -803,6 +1007,63 @@ export interface components {
             aoi_ids: (number | null)[];
             /** Sources */
             sources: ("typed" | "confirmed" | "bulk" | "imported" | "automatic")[];
+        };
+        /**
+         * ModelReport
+         * @description From the last full fit, in which labels were tested on models trained without their block of time.
+         */
+        ModelReport: {
+            /**
+             * Fitted At
+             * @description Null while there is no model.
+             */
+            fitted_at: string | null;
+            /**
+             * Example Count
+             * @description Labels and example images that this fit learned from.
+             */
+            example_count: number;
+            /** Held Out Count */
+            held_out_count: number;
+            /**
+             * Accuracy
+             * @description On labelled fixations, which may be harder than the others.
+             */
+            accuracy: number | null;
+            /** Macro F1 */
+            macro_f1: number | null;
+            /**
+             * Suggestion Count
+             * @description Unlabelled fixations that have a suggestion now.
+             */
+            suggestion_count: number;
+            /**
+             * Green Count
+             * @description Those of them that are green at the default trust.
+             */
+            green_count: number;
+            /**
+             * Expected Accuracy
+             * @description Their mean confidence.
+             */
+            expected_accuracy: number | null;
+            /** Aois */
+            aois: components["schemas"]["AoiReport"][];
+            /**
+             * Confusions
+             * @description The commonest first.
+             */
+            confusions: components["schemas"]["Confusion"][];
+            /**
+             * Evidence
+             * @description How much the model leans on each kind, most first.
+             */
+            evidence: components["schemas"]["Evidence"][];
+            /**
+             * History
+             * @description Full fits, oldest first and thinned.
+             */
+            history: components["schemas"]["FitPoint"][];
         };
         /** ModelStatus */
         ModelStatus: {
@@ -828,6 +1089,24 @@ export interface components {
              * @description Label events since then.
              */
             new_label_count: number;
+        };
+        /** NamedFixation */
+        NamedFixation: {
+            /**
+             * Recording Id
+             * Format: uuid
+             */
+            recording_id: string;
+            /** Recording */
+            recording: string;
+            /** Revision */
+            revision: number;
+            /** Fixation Id */
+            fixation_id: number;
+            /** Vendor Id */
+            vendor_id: string;
+            /** Position */
+            position: number;
         };
         /**
          * NewAoi
@@ -867,22 +1146,6 @@ export interface components {
              * @default null
              */
             name?: string | null;
-        };
-        /** NextFixation */
-        NextFixation: {
-            /**
-             * Recording Id
-             * Format: uuid
-             */
-            recording_id: string;
-            /** Recording */
-            recording: string;
-            /** Fixation Id */
-            fixation_id: number;
-            /** Vendor Id */
-            vendor_id: string;
-            /** Position */
-            position: number;
         };
         /**
          * Notice
@@ -924,6 +1187,12 @@ export interface components {
              * @description The model learns after this many new labels, or after a pause.
              */
             retrain_every: number;
+            /**
+             * Default Green From
+             * @description The confidence that is green at the default trust.
+             * @default 0.85
+             */
+            default_green_from: number;
             /**
              * Created At
              * Format: date-time
@@ -1022,6 +1291,21 @@ export interface components {
             token: string;
         };
         /**
+         * Slip
+         * @description A label that a model trained without it contradicts.
+         */
+        Slip: {
+            fixation: components["schemas"]["NamedFixation"] | null;
+            /** Example Id */
+            example_id: string | null;
+            /** Aoi Id */
+            aoi_id: number;
+            /** Suggested Aoi Id */
+            suggested_aoi_id: number;
+            /** Confidence */
+            confidence: number;
+        };
+        /**
          * Suggestions
          * @description Columns by position, empty while there is no model. A fixation without a suggestion has null and 0.
          */
@@ -1032,6 +1316,18 @@ export interface components {
             aoi_ids: (number | null)[];
             /** Confidences */
             confidences: number[];
+            /**
+             * Alternative Aoi Ids
+             * @description The runner-up, where the model is torn between the two.
+             */
+            alternative_aoi_ids: (number | null)[];
+            /** Alternative Confidences */
+            alternative_confidences: number[];
+            /**
+             * Reliable Aoi Ids
+             * @description Only these AOIs can be green, whatever the thresholds.
+             */
+            reliable_aoi_ids: number[];
         };
         /**
          * UndoWrite
@@ -1588,6 +1884,41 @@ export interface operations {
             };
         };
     };
+    copy_examples: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExampleSource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExampleCopy"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_example: {
         parameters: {
             query?: never;
@@ -1621,6 +1952,36 @@ export interface operations {
         };
     };
     delete_example: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                example_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    keep_example: {
         parameters: {
             query?: never;
             header?: never;
@@ -2377,6 +2738,101 @@ export interface operations {
             };
         };
     };
+    get_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelReport"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_slips: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Slip"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_similar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+                position: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelledExample"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_suggestions: {
         parameters: {
             query?: never;
@@ -2428,7 +2884,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NextFixation"][];
+                    "application/json": components["schemas"]["NamedFixation"][];
                 };
             };
             /** @description What is wrong */

@@ -4,7 +4,7 @@ import string
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.model import MAX_AOIS
+from gazenote.model import GREEN_FROM, MAX_AOIS
 from gazenote.schemas import Aoi, AoiChange, NewAoi
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import projects
@@ -53,9 +53,15 @@ async def names(db: Db, project_id: UUID, *, with_removed: bool = False) -> dict
     return {row["id"]: row["name"] for row in await db.fetch(query, project_id, with_removed)}
 
 
+async def thresholds(db: Db, project_id: UUID) -> dict[int, float]:
+    """From which confidence each AOI is green at the default trust."""
+    query = "SELECT id, coalesce(green_from, $2) AS green_from FROM aois WHERE project_id = $1"
+    return {row["id"]: row["green_from"] for row in await db.fetch(query, project_id, GREEN_FROM)}
+
+
 async def create(db: Db, project_id: UUID, new: NewAoi) -> int:
     live = [aoi for aoi in await of_project(db, project_id) if not aoi.removed]
-    _check_room(live)
+    check_room(live)
     _check_name(new.name)
     colour = new.colour or min(_COLOURS, key=[aoi.colour for aoi in live].count)
     aoi_id: int = await db.fetchval(
@@ -73,6 +79,8 @@ async def update(db: Db, project_id: UUID, aoi_id: int, change: AoiChange) -> No
     existing = await of_project(db, project_id)
     aoi = _find(existing, aoi_id)
     new = aoi.model_copy(update=change.model_dump(exclude_none=True))
+    if "green_from" in change.model_fields_set:
+        new.green_from = change.green_from
     if aoi.removed:
         raise Conflict(f"The AOI “{aoi.name}” was removed. Restore it first.")
     if aoi.kind != "custom" and (new.name, new.key) != (aoi.name, aoi.key):
@@ -81,8 +89,8 @@ async def update(db: Db, project_id: UUID, aoi_id: int, change: AoiChange) -> No
     holder = next((a for a in existing if new.key and a.key == new.key and a is not aoi and not a.removed), None)
     if holder:
         await db.execute("UPDATE aois SET key = NULL WHERE id = $1", holder.id)
-    query = "UPDATE aois SET name = $2, colour = $3, key = $4, definition = $5 WHERE id = $1"
-    await db.execute(query, aoi_id, new.name, new.colour, new.key, new.definition)
+    query = "UPDATE aois SET name = $2, colour = $3, key = $4, definition = $5, green_from = $6 WHERE id = $1"
+    await db.execute(query, aoi_id, new.name, new.colour, new.key, new.definition, new.green_from)
     if holder:
         await db.execute("UPDATE aois SET key = $2 WHERE id = $1", holder.id, aoi.key)
 
@@ -100,7 +108,7 @@ async def restore(db: Db, project_id: UUID, aoi_id: int) -> None:
     aoi = _find(existing, aoi_id)
     if aoi.removed:
         live = [other for other in existing if not other.removed]
-        _check_room(live)
+        check_room(live)
         key = _free_key(live, preferred=aoi.key or "")
         await db.execute("UPDATE aois SET removed_at = NULL, key = $2 WHERE id = $1", aoi_id, key)
         await projects.note_new_examples(db, project_id)
@@ -118,8 +126,8 @@ def _free_key(live: list[Aoi], preferred: str = "") -> str | None:
     return next((key for key in preferred + _KEYS if key not in taken), None)
 
 
-def _check_room(live: list[Aoi]) -> None:
-    if sum(aoi.kind != "uncodable" for aoi in live) >= MAX_AOIS:
+def check_room(live: list[Aoi], new_count: int = 1) -> None:
+    if sum(aoi.kind != "uncodable" for aoi in live) + new_count > MAX_AOIS:
         raise BadInput(f"A project can have at most {MAX_AOIS} AOIs, with the background.")
 
 

@@ -38,6 +38,11 @@ async def require(db: Db, project_id: UUID, example_id: UUID) -> None:
         raise NotFound("example image")
 
 
+async def keep(db: Db, project_id: UUID, example_id: UUID) -> None:
+    await require(db, project_id, example_id)
+    await db.execute("UPDATE example_images SET kept = true WHERE id = $1", example_id)
+
+
 async def delete(db: Db, project_id: UUID, example_id: UUID) -> None:
     await require(db, project_id, example_id)
     await db.execute("DELETE FROM example_images WHERE id = $1", example_id)

@@ -5,7 +5,7 @@ from asyncpg import Record
 
 from gazenote.extraction import FixationTable
 from gazenote.keys import RecordingKeys
-from gazenote.schemas import Fixations, NextFixation
+from gazenote.schemas import Fixations, NamedFixation
 from gazenote_api.store.database import Db
 
 _OF_RECORDING = "FROM fixations WHERE recording_id = $1 AND revision = $2"
@@ -96,10 +96,10 @@ async def positions_not_to_ask(db: Db, recording_id: UUID) -> list[int]:
     return positions
 
 
-async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[NextFixation]:
+async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[NamedFixation]:
     rows = await db.fetch(
         """
-        SELECT r.id AS recording_id, r.name AS recording, f.id AS fixation_id, f.vendor_id, f.position
+        SELECT r.id AS recording_id, r.name AS recording, r.revision, f.id AS fixation_id, f.vendor_id, f.position
         FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY wanted(recording_id, position, rank)
         JOIN recordings r ON r.id = wanted.recording_id
         JOIN fixations f ON (f.recording_id, f.revision, f.position) = (r.id, r.revision, wanted.position)
@@ -108,7 +108,7 @@ async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[in
         recording_ids,
         positions,
     )
-    return [NextFixation(**row) for row in rows]
+    return [NamedFixation(**row) for row in rows]
 
 
 async def with_labels(db: Db, recording: RecordingKeys) -> list[Record]:

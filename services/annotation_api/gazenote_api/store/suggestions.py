@@ -68,10 +68,20 @@ async def ranking(db: Db, recording: RecordingKeys, live_aois: Collection[int]) 
 async def of_recording(db: Db, recording: RecordingKeys) -> Suggestions:
     ranked = await ranking(db, recording, await aois.names(db, recording.project_id))
     if ranked is None:
-        return Suggestions(model_version=None, aoi_ids=[], confidences=[])
+        return Suggestions(
+            model_version=None,
+            aoi_ids=[],
+            confidences=[],
+            alternative_aoi_ids=[],
+            alternative_confidences=[],
+            reliable_aoi_ids=[],
+        )
     confidences = ranked.probabilities[:, 0].astype(float).round(4) * ranked.has_suggestion
     return Suggestions(
         model_version=ranked.model_version,
         aoi_ids=[aoi_id or None for aoi_id in ranked.aoi_ids.tolist()],
         confidences=confidences.tolist(),
+        alternative_aoi_ids=[None] * len(confidences),
+        alternative_confidences=[0] * len(confidences),
+        reliable_aoi_ids=[],
     )

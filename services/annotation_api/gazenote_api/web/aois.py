@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from gazenote.blobs import make_durable, read_blob
 from gazenote.keys import ExampleKeys
-from gazenote.schemas import Aoi, AoiChange, Example, FileQuery, NewAoi, Notice
+from gazenote.schemas import Aoi, AoiChange, Example, ExampleCopy, ExampleSource, FileQuery, NewAoi, Notice
 from gazenote_api import example_images
 from gazenote_api.store import aois, examples
 from gazenote_api.web.media import jpeg_response
@@ -35,7 +35,7 @@ async def create_aoi(call: Call, project_id: UUID, body: NewAoi) -> Aoi:
 
 @routes.on("PATCH", _AOI)
 async def change_aoi(call: Call, project_id: UUID, aoi_id: int, body: AoiChange) -> Aoi:
-    """Rename an AOI, or change its colour, key or definition."""
+    """Rename an AOI, or change its colour, key, definition or threshold."""
     async with call.backend.change(project_id, _CHANGED) as db:
         await aois.update(db, project_id, aoi_id, body)
         return await aois.get(db, project_id, aoi_id)
@@ -68,11 +68,24 @@ async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuer
     return Example(id=keys.example_id)
 
 
+@routes.on("POST", PROJECT + "/examples/copy")
+async def copy_examples(call: Call, project_id: UUID, body: ExampleSource) -> ExampleCopy:
+    """Start from another project: its AOIs, its example images, and a sample of its labelled fixations."""
+    raise NotImplementedError
+
+
 @routes.on("GET", _EXAMPLE, gives="image/jpeg")
 async def get_example(call: Call, project_id: UUID, example_id: UUID) -> Response:
     """An example image as the model sees it."""
     await examples.require(call.db, project_id, example_id)
     return jpeg_response(await read_blob(call.backend.blobs, ExampleKeys(project_id, example_id).image))
+
+
+@routes.on("POST", _EXAMPLE + "/keep")
+async def keep_example(call: Call, project_id: UUID, example_id: UUID) -> None:
+    """Say that an example image is right, so that it is not listed as a slip."""
+    async with call.backend.change(project_id, Notice(topic="model")) as db:
+        await examples.keep(db, project_id, example_id)
 
 
 @routes.on("DELETE", _EXAMPLE)

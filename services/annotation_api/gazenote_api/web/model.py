@@ -1,6 +1,17 @@
 from uuid import UUID
 
-from gazenote.schemas import FitProgress, FitRequest, ModelStatus, NextFixation, NextQuery, Notice, Suggestions
+from gazenote.schemas import (
+    FitProgress,
+    FitRequest,
+    LabelledExample,
+    ModelReport,
+    ModelStatus,
+    NamedFixation,
+    NextQuery,
+    Notice,
+    Slip,
+    Suggestions,
+)
 from gazenote_api import model_status, teaching
 from gazenote_api.store import jobs, models, projects, recordings, suggestions
 from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
@@ -28,6 +39,24 @@ async def fit_model(call: Call, project_id: UUID, body: FitRequest) -> FitProgre
     return FitProgress(mark=mark, done=done, model=await get_model(call, project_id))
 
 
+@routes.on("GET", PROJECT + "/model/report")
+async def get_report(call: Call, project_id: UUID) -> ModelReport:
+    """How good the model is at each AOI, what it confuses, and how it has improved."""
+    raise NotImplementedError
+
+
+@routes.on("GET", PROJECT + "/model/slips")
+async def get_slips(call: Call, project_id: UUID) -> list[Slip]:
+    """The labels that are most likely wrong, the likeliest first. Giving one again takes it off the list."""
+    raise NotImplementedError
+
+
+@routes.on("GET", RECORDING + "/similar/{position:int}")
+async def get_similar(call: Call, project_id: UUID, recording_id: UUID, position: int) -> list[LabelledExample]:
+    """The labelled examples that look most like a fixation, the most similar first. Empty without a model."""
+    raise NotImplementedError
+
+
 @routes.on("GET", RECORDING + "/suggestions")
 async def get_suggestions(call: Call, project_id: UUID, recording_id: UUID) -> Suggestions:
     """The model's AOI for each fixation of a recording."""
@@ -35,6 +64,6 @@ async def get_suggestions(call: Call, project_id: UUID, recording_id: UUID) -> S
 
 
 @routes.on("GET", PROJECT + "/next")
-async def get_next(call: Call, project_id: UUID, query: NextQuery) -> list[NextFixation]:
+async def get_next(call: Call, project_id: UUID, query: NextQuery) -> list[NamedFixation]:
     """The unlabelled fixations that the model is most torn about."""
     return await teaching.next_fixations(call.db, project_id, query.count)
