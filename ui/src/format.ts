@@ -1,4 +1,5 @@
 const numbers = new Intl.NumberFormat("en");
+const lists = new Intl.ListFormat("en-GB");
 
 export function formatCount(count: number) {
   return numbers.format(count);
@@ -8,9 +9,20 @@ export function countOf(count: number, noun: string) {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** The first few names, and how many more there are. */
+export function listSome(names: string[], most: number) {
+  const more = names.length - most;
+  return lists.format(more > 1 ? [...names.slice(0, most), `${formatCount(more)} more`] : names);
+}
+
 /** Rounds down, so that 100% always means all. */
 export function formatShare(share: number) {
   return `${Math.floor(share * 100 + 1e-9)}%`;
+}
+
+/** For a confidence or an expected accuracy, which is never a certainty. */
+export function formatChance(chance: number) {
+  return `${Math.min(99, Math.floor(chance * 100 + 1e-4))}%`;
 }
 
 /** Minutes and seconds, such as 12:03.25. */

@@ -5,6 +5,8 @@ import "./styles/shell.css";
 import "./styles/project.css";
 import "./styles/workspace.css";
 import "./styles/stage.css";
+import "./styles/reasons.css";
+import "./styles/model.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/cache";

@@ -1,26 +1,25 @@
 import { useMutation } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
+import { Copy, Plus } from "lucide-react";
 import { useState } from "react";
 import type { Aoi } from "../api/types";
-import { Button, ErrorText } from "../components/controls";
+import { Button, Card, ErrorText } from "../components/controls";
 import { countOf } from "../format";
-import { AoiDialog, ExampleImage } from "./AoiDialog";
+import { AoiDialog } from "./AoiDialog";
 import { AoiTag } from "./AoiTag";
 import { inUse } from "./aoi";
+import { CopyExamplesDialog } from "./CopyExamples";
+import { ExampleImage } from "./Examples";
 import { addAoi, restoreAoi } from "./requests";
 
 const SHOWN_EXAMPLES = 3;
 
 export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] }) {
   const [editedId, edit] = useState<number | null>(null);
+  const [copying, setCopying] = useState(false);
   const active = inUse(aois);
   const edited = active.find((aoi) => aoi.id === editedId);
   return (
-    <section className="card" aria-labelledby="aois-title">
-      <header>
-        <h2 id="aois-title">Areas of interest</h2>
-        <small>Select one to edit it or add examples</small>
-      </header>
+    <Card title="Areas of interest" note="Select one to edit it or add examples">
       <QuickAdd projectId={projectId} />
       <ul className="aoi-list">
         {active.map((aoi) => (
@@ -35,9 +34,15 @@ export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] })
           </li>
         ))}
       </ul>
+      <div className="card-body">
+        <Button icon={Copy} aria-haspopup="dialog" onClick={() => setCopying(true)}>
+          Copy another project’s examples
+        </Button>
+      </div>
+      {copying && <CopyExamplesDialog projectId={projectId} onClose={() => setCopying(false)} />}
       <Removed projectId={projectId} aois={aois.filter((aoi) => aoi.removed)} />
       {edited && <AoiDialog projectId={projectId} aoi={edited} others={active} onClose={() => edit(null)} />}
-    </section>
+    </Card>
   );
 }
 

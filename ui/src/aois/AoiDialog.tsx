@@ -1,14 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import { ImagePlus, X } from "lucide-react";
 import { useState } from "react";
-import { projectUrl } from "../api/client";
 import type { Aoi } from "../api/types";
-import { Button, ErrorText, Field, FileButton, IconButton } from "../components/controls";
+import { Button, Field } from "../components/controls";
 import { FormDialog, NameField } from "../components/Dialog";
 import { keyText } from "../components/Keycap";
 import { toast } from "../components/Toasts";
 import { aoiName } from "./aoi";
-import { addAoi, addExample, changeAoi, removeAoi, removeExample } from "./requests";
+import { Examples } from "./Examples";
+import { addAoi, changeAoi, removeAoi } from "./requests";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const KEYS = [...`123456789${LETTERS}${LETTERS.toUpperCase()}`];
@@ -77,46 +76,5 @@ function KeyField({ aoi, others }: { aoi: Aoi; others: Aoi[] }) {
         })}
       </select>
     </Field>
-  );
-}
-
-export function ExampleImage({ projectId, exampleId }: { projectId: string; exampleId: string }) {
-  return (
-    <img className="example" src={`${projectUrl(projectId)}/examples/${exampleId}`} alt="Example" loading="lazy" />
-  );
-}
-
-function Examples({ projectId, aoi }: { projectId: string; aoi: Aoi }) {
-  const adding = useMutation({
-    mutationFn: async (files: File[]) => {
-      const failures: string[] = [];
-      for (const file of files)
-        await addExample(projectId, aoi.id, file).catch((error) => failures.push(error.message));
-      if (failures.length > 0) throw new Error(failures.join("\n"));
-    },
-    meta: { showsOwnError: true },
-  });
-  const removal = useMutation({ mutationFn: (exampleId: string) => removeExample(projectId, exampleId) });
-  return (
-    <div className="field">
-      <span>Example images (optional)</span>
-      <small>
-        Photos with the object at the centre give suggestions before the first label. They are saved at once.
-      </small>
-      <ul className="examples">
-        {aoi.example_ids.map((exampleId) => (
-          <li key={exampleId}>
-            <ExampleImage projectId={projectId} exampleId={exampleId} />
-            <IconButton icon={X} label="Remove this example" onClick={() => removal.mutate(exampleId)} />
-          </li>
-        ))}
-        <li>
-          <FileButton icon={ImagePlus} accept="image/*" multiple disabled={adding.isPending} onFiles={adding.mutate}>
-            Add images
-          </FileButton>
-        </li>
-      </ul>
-      <ErrorText error={adding.error} />
-    </div>
   );
 }

@@ -13,6 +13,10 @@ export function inUse(aois: Aoi[]) {
   return aois.filter((aoi) => !aoi.removed).sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
 }
 
+export function inUseById(aois: Aoi[]): ReadonlyMap<number, Aoi> {
+  return new Map(inUse(aois).map((aoi) => [aoi.id, aoi]));
+}
+
 /** Black or white, whichever reads better on a colour. */
 export function inkOn(colour: string) {
   const linear = (at: number) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;

@@ -3,6 +3,7 @@ import { refreshingAfter } from "../api/notices";
 import type { AoiChange, NewAoi } from "../api/types";
 
 const AOIS = "/api/v1/projects/{project_id}/aois";
+const EXAMPLES = "/api/v1/projects/{project_id}/examples";
 
 const changing = refreshingAfter("aois");
 
@@ -29,7 +30,16 @@ export function addExample(projectId: string, aoiId: number, file: File) {
   return changing(projectId, answer(api.POST(`${AOIS}/{aoi_id}/examples`, { params, ...fileBody(file) })));
 }
 
+export function copyExamples(project_id: string, from_project_id: string) {
+  const options = { params: { path: { project_id } }, body: { from_project_id } };
+  return changing(project_id, answer(api.POST(`${EXAMPLES}/copy`, options)));
+}
+
+export function keepExample(project_id: string, example_id: string) {
+  return answer(api.POST(`${EXAMPLES}/{example_id}/keep`, { params: { path: { project_id, example_id } } }));
+}
+
 export function removeExample(project_id: string, example_id: string) {
   const params = { path: { project_id, example_id } };
-  return changing(project_id, answer(api.DELETE("/api/v1/projects/{project_id}/examples/{example_id}", { params })));
+  return changing(project_id, answer(api.DELETE(`${EXAMPLES}/{example_id}`, { params })));
 }

@@ -12,12 +12,16 @@ export const useConnection = create(() => ({ reachable: true, signedOut: false }
 
 export const api = createClient<paths>({
   headers: REQUEST_HEADERS,
-  fetch: (request) => fetch(request, { signal: AbortSignal.timeout(DEADLINE_MS) }),
+  fetch: (request) => fetch(request, { signal: AbortSignal.any([request.signal, AbortSignal.timeout(DEADLINE_MS)]) }),
 });
 
 /** A request's data, or an ApiError with the server's message. */
 export async function answer<Data>(request: Promise<{ data?: Data; error?: unknown; response: Response }>) {
-  const result = await request.catch(() => null);
+  const result = await request.catch((error) => {
+    // A request that we gave up ourselves says nothing about the server.
+    if (error.name === "AbortError") throw error;
+    return null;
+  });
   const status = result?.response.status ?? NO_ANSWER;
   useConnection.setState({ reachable: status !== NO_ANSWER && !GATEWAY_STATUSES.includes(status) });
   if (status === 401) useConnection.setState({ signedOut: true });
@@ -32,6 +36,14 @@ export function fileBody(file: File) {
 
 export function projectUrl(projectId: string) {
   return `/api/v1/projects/${projectId}`;
+}
+
+export function exampleUrl(projectId: string, exampleId: string) {
+  return `${projectUrl(projectId)}/examples/${exampleId}`;
+}
+
+export function pictureUrl(path: RecordingPath, kind: "stills" | "crops", position: number, revision: number) {
+  return `${recordingUrl(path)}/${kind}/${position}?revision=${revision}`;
 }
 
 export function recordingUrl(path: RecordingPath) {

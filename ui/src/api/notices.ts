@@ -20,10 +20,11 @@ function catchUp(projectId: string, { topic, recording_id }: Notice) {
   if (topic === "everything") void refresh(topicKey(projectId, "services"));
 }
 
-/** The project page's counts follow from its labels. The workspace counts for itself. */
+/** The counts of the project page and the model panel follow from the labels. The workspace counts for itself. */
 function catchUpOnCounts(projectId: string, { topic }: Notice) {
   if (topic === "labels") void refresh(topicKey(projectId, "aois"));
   if (topic === "labels" || topic === "aois") void refresh(topicKey(projectId, "recordings"));
+  if (topic === "labels" || topic === "aois") void refresh(topicKey(projectId, "model"));
   if (topic === "labels" || topic === "aois" || topic === "recordings") void refresh(topicKey(projectId, "project"));
 }
 

@@ -52,6 +52,20 @@ export const modelQuery = (projectId: string) =>
     queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/model", inProject(projectId))),
   });
 
+export const reportQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: [...topicKey(projectId, "model"), "report"],
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/model/report", inProject(projectId))),
+  });
+
+export const slipsQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: [...topicKey(projectId, "model"), "slips"],
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/model/slips", inProject(projectId))),
+    // An old list would offer to change labels that have been dealt with since.
+    gcTime: 0,
+  });
+
 const RECORDING = "/api/v1/projects/{project_id}/recordings/{recording_id}";
 
 export const fixationsQuery = (path: RecordingPath, revision: number) =>
@@ -96,6 +110,15 @@ export const suggestionsQuery = (path: RecordingPath, revision: number) =>
   queryOptions({
     queryKey: [...topicKey(path.project_id, "suggestions", path.recording_id), revision],
     queryFn: () => answer(api.GET(`${RECORDING}/suggestions`, { params: { path } })),
+    gcTime: 0,
+  });
+
+/** No notice outdates it, so the examples hold still. Leaving the fixation ends the request and frees its connection. */
+export const similarQuery = (path: RecordingPath, revision: number, position: number) =>
+  queryOptions({
+    queryKey: ["similar", path.recording_id, revision, position],
+    queryFn: ({ signal }) =>
+      answer(api.GET(`${RECORDING}/similar/{position}`, { params: { path: { ...path, position } }, signal })),
     gcTime: 0,
   });
 

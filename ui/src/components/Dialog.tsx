@@ -12,7 +12,7 @@ export function Dialog({ title, shape, onClose, children }: DialogProps) {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input:not([hidden]), textarea")?.focus();
+    dialog?.querySelector<HTMLElement>("[data-first] select, input:not([hidden]), textarea, form select")?.focus();
     // Closing before removal gives the focus back to where it was.
     return () => dialog?.close();
   }, []);

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useRef } from "react";
+import { type ComponentProps, type ReactNode, useId, useRef } from "react";
 
 type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; look?: "primary" | "quiet" | "danger" };
 
@@ -75,6 +75,22 @@ export function ErrorText({ error }: { error: Error | null }) {
         {error.message}
       </p>
     )
+  );
+}
+
+type CardProps = ComponentProps<"section"> & { title: string; note?: string; tools?: ReactNode };
+
+export function Card({ title, note, tools, children, ...rest }: CardProps) {
+  const titleId = useId();
+  return (
+    <section className="card" aria-labelledby={titleId} {...rest}>
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        {note && <small>{note}</small>}
+        {tools}
+      </header>
+      {children}
+    </section>
   );
 }
 

@@ -1,8 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { CircleDashed, Clock, LoaderCircle, type LucideIcon, Sparkles, TriangleAlert } from "lucide-react";
+import { ChartLine, CircleDashed, Clock, LoaderCircle, type LucideIcon, Sparkles, TriangleAlert } from "lucide-react";
+import { Link } from "wouter";
 import { modelQuery } from "../api/queries";
 import type { ModelStatus, Project } from "../api/types";
-import { Button, Switch } from "../components/controls";
+import { Button, Card, Switch } from "../components/controls";
+import { modelRoute } from "../shell/routes";
 import { changeProject, retrain } from "./requests";
 
 const ICONS: Record<ModelStatus["state"], LucideIcon> = {
@@ -39,9 +41,17 @@ export function ModeSwitch({ project }: { project: Project }) {
   );
 }
 
+export function RetrainButton({ projectId }: { projectId: string }) {
+  const { data: model } = useQuery(modelQuery(projectId));
+  const fit = useMutation({ mutationFn: () => retrain(projectId) });
+  return (
+    <Button disabled={fit.isPending || model?.state === "needs_labels"} onClick={() => fit.mutate()}>
+      Retrain now
+    </Button>
+  );
+}
+
 export function ModelCard({ project }: { project: Project }) {
-  const { data: model } = useQuery(modelQuery(project.id));
-  const fit = useMutation({ mutationFn: () => retrain(project.id) });
   const change = useMutation({ mutationFn: (retrain_every: number) => changeProject(project.id, { retrain_every }) });
 
   function save(input: HTMLInputElement) {
@@ -49,11 +59,7 @@ export function ModelCard({ project }: { project: Project }) {
   }
 
   return (
-    <section className="card" aria-labelledby="model-title">
-      <header>
-        <h2 id="model-title">Model</h2>
-        <ModeSwitch project={project} />
-      </header>
+    <Card title="Model" tools={<ModeSwitch project={project} />}>
       <div className="card-body">
         <ModelLine projectId={project.id} />
         {!project.assisted && <p className="muted">In manual mode the workspace shows no suggestions.</p>}
@@ -72,11 +78,12 @@ export function ModelCard({ project }: { project: Project }) {
             />
             labels
           </label>
-          <Button disabled={fit.isPending || model?.state === "needs_labels"} onClick={() => fit.mutate()}>
-            Retrain now
-          </Button>
+          <RetrainButton projectId={project.id} />
         </div>
+        <Link href={modelRoute(project.id)} className="button">
+          <ChartLine /> See how good the model is
+        </Link>
       </div>
-    </section>
+    </Card>
   );
 }

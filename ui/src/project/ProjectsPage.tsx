@@ -2,11 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderOpen, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
+import { copyFromSource, SourceField } from "../aois/CopyExamples";
 import { answer, api } from "../api/client";
 import { projectsQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { Button, Empty, Meter } from "../components/controls";
-import { NameDialog } from "../components/Dialog";
+import { FormDialog, NameField } from "../components/Dialog";
+import { toast } from "../components/Toasts";
 import { countOf, formatCount, formatShare } from "../format";
 import { Page, Pending } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
@@ -17,8 +19,13 @@ export function ProjectsPage() {
   const [, navigate] = useLocation();
   if (!projects) return <Pending error={error} />;
 
-  async function create(name: string) {
-    navigate(projectRoute((await answer(api.POST("/api/v1/projects", { body: { name } }))).id));
+  async function create(form: FormData) {
+    const { id } = await answer(api.POST("/api/v1/projects", { body: { name: String(form.get("name")) } }));
+    // The project exists by now, so the form cannot be sent again. Its page offers the copy too.
+    await copyFromSource(id, form).catch((failure) =>
+      toast(`The examples were not copied: ${failure.message}`, "error"),
+    );
+    navigate(projectRoute(id));
   }
 
   return (
@@ -45,7 +52,10 @@ export function ProjectsPage() {
         ))}
       </ul>
       {creating && (
-        <NameDialog title="New project" action="Create" onName={create} onClose={() => setCreating(false)} />
+        <FormDialog title="New project" action="Create" onSubmit={create} onClose={() => setCreating(false)}>
+          <NameField />
+          {projects.length > 0 && <SourceField projects={projects} />}
+        </FormDialog>
       )}
     </Page>
   );

@@ -2,7 +2,7 @@ import { CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Project, Recording } from "../api/types";
-import { IconButton, Meter, Name } from "../components/controls";
+import { Card, IconButton, Meter, Name } from "../components/controls";
 import { FormDialog, NameDialog } from "../components/Dialog";
 import { formatCount, formatShare, formatTime } from "../format";
 import { workspaceRoute } from "../shell/routes";
@@ -31,13 +31,10 @@ function describeState(recording: Recording, assisted: boolean) {
 
 export function RecordingsCard({ project, recordings }: { project: Project; recordings: Recording[] }) {
   return (
-    <section className="card" aria-labelledby="recordings-title">
-      <header>
-        <h2 id="recordings-title">Recordings</h2>
-      </header>
+    <Card title="Recordings">
       <DropZone projectId={project.id} />
       {recordings.length > 0 && (
-        <table className="recordings">
+        <table className="table recordings">
           <thead>
             <tr>
               <th>Name</th>
@@ -52,7 +49,7 @@ export function RecordingsCard({ project, recordings }: { project: Project; reco
           ))}
         </table>
       )}
-    </section>
+    </Card>
   );
 }
 

@@ -4,6 +4,7 @@ import { Route, Switch, useLocation } from "wouter";
 import { useConnection } from "../api/client";
 import { meQuery } from "../api/queries";
 import { Toasts } from "../components/Toasts";
+import { ModelPage } from "../model/ModelPage";
 import { usePreferences } from "../preferences";
 import { ProjectPage } from "../project/ProjectPage";
 import { ProjectsPage } from "../project/ProjectsPage";
@@ -37,6 +38,9 @@ function SignedIn() {
         <Route path="/" component={ProjectsPage} />
         <Route path="/projects/:projectId">
           {({ projectId }) => <ProjectPage key={projectId} projectId={projectId} />}
+        </Route>
+        <Route path="/projects/:projectId/model">
+          {({ projectId }) => <ModelPage key={projectId} projectId={projectId} />}
         </Route>
         <Route path="/projects/:projectId/recordings/:recordingId">{(ids) => <WorkspacePage {...ids} />}</Route>
         <Route>

@@ -2,6 +2,11 @@ export function projectRoute(projectId: string) {
   return `/projects/${projectId}`;
 }
 
-export function workspaceRoute(projectId: string, recordingId: string) {
-  return `${projectRoute(projectId)}/recordings/${recordingId}`;
+export function workspaceRoute(projectId: string, recordingId: string, vendorId?: string) {
+  const query = vendorId === undefined ? "" : `?${new URLSearchParams({ fixation: vendorId })}`;
+  return `${projectRoute(projectId)}/recordings/${recordingId}${query}`;
+}
+
+export function modelRoute(projectId: string) {
+  return `${projectRoute(projectId)}/model`;
 }

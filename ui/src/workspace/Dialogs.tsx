@@ -1,10 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { AoiDialog } from "../aois/AoiDialog";
+import { AoiTag } from "../aois/AoiTag";
 import { aoiName } from "../aois/aoi";
+import { ThresholdSelect } from "../aois/ThresholdSelect";
 import { aoisQuery, historyQuery } from "../api/queries";
+import type { LabelledExample } from "../api/types";
 import { Button, ErrorText, Field } from "../components/controls";
 import { Dialog, FormDialog } from "../components/Dialog";
 import { Keycap } from "../components/Keycap";
+import { ExampleCrop } from "../model/ExampleCrop";
 import { isAvailable } from "./actions";
 import { SOURCE_TEXTS } from "./Inspector";
 import { COMMANDS, type Command } from "./keys";
@@ -27,11 +31,43 @@ export function Dialogs({ state }: { state: WorkspaceState }) {
       return <FlagDialog state={state} onClose={onClose} />;
     case "history":
       return <HistoryDialog state={state} onClose={onClose} />;
+    case "thresholds":
+      return <ThresholdsDialog state={state} onClose={onClose} />;
     case "keySheet":
       return <KeySheet state={state} onClose={onClose} />;
     case null:
       return null;
+    default:
+      return <ExampleDialog state={state} example={state.dialog.example} onClose={onClose} />;
   }
+}
+
+function ExampleDialog({ state: { scene }, example, onClose }: Props & { example: LabelledExample }) {
+  const aoi = scene.aois.get(example.aoi_id);
+  return (
+    <Dialog title={`Example image${aoi ? ` of ${aoiName(aoi)}` : ""}`} shape="aside" onClose={onClose}>
+      <ExampleCrop projectId={scene.project.id} example={example} />
+    </Dialog>
+  );
+}
+
+function ThresholdsDialog({ state: { scene, selection, assistance }, onClose }: Props) {
+  const current = assistance.markAt(selection.focus)?.aoi;
+  return (
+    <Dialog title="Thresholds per AOI" shape="aside" onClose={onClose}>
+      <small>How likely an AOI’s suggestions must be to be green, for everyone in the project.</small>
+      <ul className="thresholds">
+        {[...scene.aois.values()]
+          .filter((aoi) => aoi.kind !== "uncodable")
+          .map((aoi) => (
+            <li key={aoi.id} className="row" data-first={aoi === current || undefined}>
+              <AoiTag aoi={aoi} />
+              <ThresholdSelect projectId={scene.project.id} aoi={aoi} />
+            </li>
+          ))}
+      </ul>
+    </Dialog>
+  );
 }
 
 function FlagDialog({ state: { scene, selection, labelling }, onClose }: Props) {

@@ -3,7 +3,7 @@ import { CloudOff, Flag } from "lucide-react";
 import { type MouseEvent, memo, type RefObject, useLayoutEffect, useRef } from "react";
 import { aoiName, colourOf } from "../aois/aoi";
 import { Name } from "../components/controls";
-import { formatShare, formatTime } from "../format";
+import { formatChance, formatTime } from "../format";
 import { Badge } from "./Badge";
 import { fixationAt, type Mark, type Scene } from "./scene";
 import { isSelected, moveTo } from "./selection";
@@ -103,7 +103,7 @@ const Row = memo(function Row({ scene, position, selected, focused, note, unsave
       <span className="fixation-aoi">{aoi && <Name text={aoiName(aoi)} />}</span>
       {unsaved && <CloudOff className="unsaved" role="img" aria-label="Unsaved" />}
       {note !== undefined && <Flag className="flag" role="img" aria-label="Flagged" />}
-      {confidence !== undefined && <span className="fixation-confidence">{formatShare(confidence)}</span>}
+      {confidence !== undefined && <span className="fixation-confidence">{formatChance(confidence)}</span>}
       <span className="fixation-time">{formatTime(startMs, 1)}</span>
     </div>
   );

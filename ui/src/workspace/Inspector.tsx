@@ -5,16 +5,17 @@ import { aoiName } from "../aois/aoi";
 import type { Aoi } from "../api/types";
 import { Name } from "../components/controls";
 import { keepInSight } from "../components/Picker";
-import { countOf, formatCount, formatShare } from "../format";
+import { countOf, formatChance, formatCount } from "../format";
 import { Badge } from "./Badge";
 import { CommandButton } from "./CommandButton";
 import { Picture } from "./Picture";
+import { Reasons } from "./Reasons";
 import { fixationAt } from "./scene";
 import { bounds } from "./selection";
 import { useControls } from "./useControls";
 import type { WorkspaceState } from "./useWorkspace";
 
-const MAX_AOIS_IN_ONE_COLUMN = 9;
+const MAX_AOIS_IN_ONE_COLUMN = 8;
 
 export const SOURCE_TEXTS = {
   typed: "Labelled",
@@ -35,6 +36,7 @@ export function Inspector({ state }: { state: WorkspaceState }) {
         {assistance.hasNewer && <CommandButton command="showNewer" icon={RefreshCw} text="Newer suggestion" />}
       </div>
       <Verdict state={state} />
+      {scene.project.assisted && <Reasons state={state} />}
       <Palette aois={scene.aois} current={mark?.aoi} suggested={mark?.level !== "label"} />
       <footer className="panel-bar">
         <CommandButton command="clear" text="Clear" />
@@ -57,7 +59,7 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
   if (mark?.confidence !== undefined) {
     return {
       title: aoiName(mark.aoi),
-      detail: `${formatShare(mark.confidence)} confidence`,
+      detail: `${formatChance(mark.confidence)} confidence`,
       level: mark.level,
     };
   }

@@ -47,6 +47,7 @@ export function Stage({ state }: { state: WorkspaceState }) {
               xPx={fixation.xPx}
               yPx={fixation.yPx}
               mark={state.assistance.markAt(selection.focus)}
+              offer={state.assistance.offerAt(selection.focus)}
             />
           )}
           {playback !== "still" && <Player key={playback} state={state} speed={speed} />}

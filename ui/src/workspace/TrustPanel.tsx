@@ -1,45 +1,73 @@
+import { RotateCcw } from "lucide-react";
 import { type CSSProperties, memo } from "react";
-import { Switch } from "../components/controls";
-import { formatCount, formatShare } from "../format";
-import { usePreferences } from "../preferences";
+import type { Project } from "../api/types";
+import { IconButton, Switch } from "../components/controls";
+import { formatChance, formatCount, formatShare } from "../format";
+import { setGreenFrom, useGreenFrom, usePreferences } from "../preferences";
 import { Badge } from "./Badge";
-import { LEVELS, type Level, TRUST_STEP, thresholdsFor } from "./levels";
+import { CommandButton } from "./CommandButton";
+import { GREEN_RANGE, LEVELS, type Tally } from "./levels";
 
-export const TrustPanel = memo(function TrustPanel({ counts }: { counts: Record<Level, number> }) {
-  const { trust, hideUncertain } = usePreferences();
-  const { high, medium } = thresholdsFor(trust);
-  const ranges = {
-    high: `≥ ${formatShare(high)}`,
-    medium: `≥ ${formatShare(medium)}`,
-    low: `< ${formatShare(medium)}`,
-  };
+const COLOURS = { high: "green", medium: "yellow", low: "red" };
+
+export const TrustPanel = memo(function TrustPanel({ project, tally }: { project: Project; tally: Tally }) {
+  const hideUncertain = usePreferences((preferences) => preferences.hideUncertain);
   return (
     <section className="trust" aria-label="Suggestions">
-      <label className="row">
-        Trust
-        <input
-          type="range"
-          step={TRUST_STEP}
-          value={trust}
-          style={{ "--filled": `${trust}%` } as CSSProperties}
-          aria-valuetext={`High confidence from ${formatShare(high)}`}
-          onChange={(event) => usePreferences.setState({ trust: event.target.valueAsNumber })}
-        />
-      </label>
+      <Slider project={project} />
       <ul>
-        {LEVELS.map((level) => (
-          <li key={level} data-level={level}>
-            <Badge level={level} />
-            <b>{formatCount(counts[level])}</b>
-            <small>
-              {level} {ranges[level]}
-            </small>
-          </li>
-        ))}
+        {LEVELS.map((level) => {
+          const { count, expectedRight } = tally[level];
+          return (
+            <li key={level} className="row">
+              <Badge level={level} />
+              <span className="spacer">
+                <b>{formatCount(count)}</b> {COLOURS[level]}
+              </span>
+              {count > 0 && <small>expect {formatChance(expectedRight / count)} to be right</small>}
+            </li>
+          );
+        })}
       </ul>
       <Switch checked={hideUncertain} onChange={(checked) => usePreferences.setState({ hideUncertain: checked })}>
         Hide uncertain suggestions
       </Switch>
     </section>
+  );
+});
+
+/** More trust is a lower threshold, so the slider's value is the chance of an error that the user accepts. */
+const Slider = memo(function Slider({ project }: { project: Project }) {
+  const greenFrom = useGreenFrom(project);
+  const riskPercent = (threshold: number) => Math.round(100 - 100 * threshold);
+  const [min, value, max] = [riskPercent(GREEN_RANGE.max), riskPercent(greenFrom), riskPercent(GREEN_RANGE.min)];
+  const meaning = `Green if at least ${formatShare(greenFrom)} likely`;
+  return (
+    <div>
+      <div className="row">
+        <label className="row spacer">
+          Trust
+          <input
+            type="range"
+            min={min}
+            max={max}
+            value={value}
+            style={{ "--filled": `${(100 * (value - min)) / (max - min)}%` } as CSSProperties}
+            aria-valuetext={meaning}
+            onChange={(event) => setGreenFrom(project, 1 - event.target.valueAsNumber / 100)}
+          />
+        </label>
+        <IconButton
+          icon={RotateCcw}
+          label="Back to the default trust"
+          disabled={greenFrom === project.default_green_from}
+          onClick={() => setGreenFrom(project, project.default_green_from)}
+        />
+      </div>
+      <div className="row tight">
+        <small className="spacer">{meaning}</small>
+        <CommandButton command="thresholds" text="Per AOI" />
+      </div>
+    </div>
   );
 });

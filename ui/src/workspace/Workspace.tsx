@@ -1,4 +1,4 @@
-import { ChevronDown, Keyboard, Redo2, Undo2 } from "lucide-react";
+import { ChartLine, ChevronDown, Keyboard, Redo2, Undo2 } from "lucide-react";
 import { memo, useRef } from "react";
 import { Link } from "wouter";
 import { Button, Meter, Name } from "../components/controls";
@@ -37,7 +37,7 @@ export function Workspace({ scene, labels, flags }: { scene: Scene; labels: Stor
               {project.assisted && <CommandButton command="nextUncertain" text="Uncertain" />}
             </header>
             <FixationList state={state} ref={list} />
-            {project.assisted && <TrustPanel counts={state.assistance.counts} />}
+            {project.assisted && <TrustPanel project={project} tally={state.assistance.tally} />}
           </section>
           <Stage state={state} />
           <Inspector state={state} />
@@ -100,6 +100,7 @@ const StatusBar = memo(function StatusBar({ scene: { project, recording } }: { s
       {project.assisted ? <ModelLine projectId={project.id} /> : <p>Manual mode: suggestions are off.</p>}
       <span className="spacer" />
       {project.assisted && recording.suggestions === "failed" && <p>Suggestions for this recording have failed.</p>}
+      <CommandButton command="modelPanel" icon={ChartLine} text="Model" />
       <CommandButton command="keySheet" icon={Keyboard} text="Keys" />
     </footer>
   );

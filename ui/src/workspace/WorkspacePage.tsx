@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Hourglass, TriangleAlert } from "lucide-react";
 import { useMemo } from "react";
 import { Link } from "wouter";
-import { inUse } from "../aois/aoi";
+import { inUseById } from "../aois/aoi";
 import { useNotices } from "../api/notices";
 import { aoisQuery, fixationsQuery, flagsQuery, labelsQuery, projectQuery, recordingsQuery } from "../api/queries";
 import type { Aoi, Project, Recording } from "../api/types";
@@ -36,7 +36,7 @@ function Opened({ project, recording, aois }: { project: Project; recording: Rec
   const { data: fixations, error } = useQuery(fixationsQuery(path, recording.revision));
   const labels = useQuery(labelsQuery(path, recording.revision));
   const flags = useQuery(flagsQuery(path, recording.revision));
-  const aoisById = useMemo(() => new Map(inUse(aois).map((aoi) => [aoi.id, aoi])), [aois]);
+  const aoisById = useMemo(() => inUseById(aois), [aois]);
   const scene = useMemo(
     () => fixations && { project, recording, path, fixations, count: fixations.ids.length, aois: aoisById },
     [project, recording, path, fixations, aoisById],

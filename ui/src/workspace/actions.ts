@@ -1,9 +1,11 @@
+import { navigate } from "wouter/use-browser-location";
 import { keyText } from "../components/Keycap";
 import { dismissToasts } from "../components/Toasts";
 import { countOf } from "../format";
-import { usePreferences } from "../preferences";
+import { setGreenFrom, usePreferences } from "../preferences";
+import { modelRoute, workspaceRoute } from "../shell/routes";
 import { COMMANDS, type Command } from "./keys";
-import { TRUST_STEP } from "./levels";
+import { fixationAt } from "./scene";
 import { bounds, moveTo, selectedPositions, single } from "./selection";
 import { isTooFresh } from "./suggestions";
 import type { Direction } from "./undo";
@@ -11,6 +13,7 @@ import type { Decision } from "./useLabels";
 import type { WorkspaceState } from "./useWorkspace";
 
 const PAGE_SIZE = 10;
+const TRUST_STEP = 0.01;
 const MAX_DECISION_MS = 2 ** 31 - 1;
 
 type Choice = { position: number; aoiId: number | null };
@@ -93,8 +96,13 @@ function togglePlayback(state: WorkspaceState, mode: "play" | "loop") {
   else state.setPlayback(state.playback === mode ? "still" : mode);
 }
 
-function changeTrust(step: number) {
-  usePreferences.setState(({ trust }) => ({ trust: Math.max(0, Math.min(100, trust + step)) }));
+function changeTrust({ scene: { project } }: WorkspaceState, step: number) {
+  setGreenFrom(project, (usePreferences.getState().greenFrom ?? project.default_green_from) - step);
+}
+
+function openModelPanel({ scene, selection }: WorkspaceState) {
+  const backTo = workspaceRoute(scene.project.id, scene.recording.id, fixationAt(scene, selection.focus).vendorId);
+  navigate(modelRoute(scene.project.id), { state: { backTo } });
 }
 
 const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
@@ -119,11 +127,13 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   confirm,
   nextUncertain: (state) => jump(state, "uncertain"),
   hideUncertain: () => usePreferences.setState(({ hideUncertain }) => ({ hideUncertain: !hideUncertain })),
-  trustLess: () => changeTrust(-TRUST_STEP),
-  trustMore: () => changeTrust(TRUST_STEP),
+  trustLess: (state) => changeTrust(state, -TRUST_STEP),
+  trustMore: (state) => changeTrust(state, TRUST_STEP),
+  thresholds: (state) => state.openDialog("thresholds"),
   showNewer: (state) => state.assistance.showNewer(),
   play: (state) => togglePlayback(state, "play"),
   loop: (state) => togglePlayback(state, "loop"),
+  modelPanel: openModelPanel,
   cancel: (state) => {
     dismissToasts();
     move(state, 0);

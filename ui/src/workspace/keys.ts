@@ -33,9 +33,11 @@ export const COMMANDS = {
   hideUncertain: { group: "Suggestions", title: "Hide or show uncertain ones", keys: ["*"] },
   trustLess: { group: "Suggestions", title: "Trust less", keys: ["<"], repeats: true },
   trustMore: { group: "Suggestions", title: "Trust more", keys: [">"], repeats: true },
+  thresholds: { group: "Suggestions", title: "Thresholds per AOI", keys: ["%"] },
   showNewer: { group: "Suggestions", title: "Show the newer suggestion", keys: ["="] },
   play: { group: "View", title: "Play or pause", keys: ["Enter"] },
   loop: { group: "View", title: "Loop the selection", keys: ["shift+Enter"] },
+  modelPanel: { group: "View", title: "Open the model panel", keys: [":"] },
   cancel: { group: "View", title: "Stop, deselect, dismiss", keys: ["Escape"] },
   keySheet: { group: "View", title: "Keys", keys: ["?"] },
 } satisfies Record<string, CommandSpec>;

@@ -1,5 +1,5 @@
 import type { Aoi, Fixations, Project, Recording, RecordingPath } from "../api/types";
-import type { Level } from "./levels";
+import type { Doubt, Level } from "./levels";
 
 /** What the workspace has open. Removed AOIs are left out, so their labels and suggestions count as none. */
 export type Scene = {
@@ -14,6 +14,10 @@ export type Scene = {
 /** What is drawn for a fixation: its label, or else its suggestion. */
 export type Mark = { aoi: Aoi; level: Level | "label"; confidence?: number };
 export type MarkAt = (position: number) => Mark | null;
+
+export type Choice = { aoi: Aoi; confidence: number };
+/** A visible suggestion in full. It has a second choice where the model is torn. */
+export type Offer = { first: Choice; second: Choice | null; doubt: Doubt | null };
 
 export function fixationAt({ fixations }: Scene, position: number) {
   return {

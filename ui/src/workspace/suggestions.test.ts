@@ -15,6 +15,9 @@ const version = (aoi_ids: (number | null)[], confidence = 0.9) => ({
   model_version: 1,
   aoi_ids,
   confidences: aoi_ids.map(() => confidence),
+  alternative_aoi_ids: [],
+  alternative_confidences: [],
+  reliable_aoi_ids: [1, 2],
 });
 const aoisOn = (board: Board) => board.shown.map((suggestion) => suggestion?.aoiId ?? null);
 const freshOn = (board: Board, nowMs: number) =>
@@ -39,6 +42,16 @@ test("only a suggestion that has just changed or appeared is too fresh to confir
 test("a suggestion that comes out of hiding counts as new", () => {
   const hidden = receive(EMPTY_BOARD, version([1], 0.2), null, at(0));
   expect(freshOn(receive(hidden, version([1]), null, at(5000)), 5100)).toEqual([true]);
+});
+
+test("the selection also keeps its second choice and its reliability", () => {
+  const torn = { ...version([1, 1], 0.5), alternative_aoi_ids: [2, 2], alternative_confidences: [0.4, 0.4] };
+  const first = receive(EMPTY_BOARD, torn, null, at(0));
+  const second = receive(first, { ...version([1, 1]), reliable_aoi_ids: [] }, single(0), at(5000));
+  expect(second.shown).toMatchObject([
+    { reliable: true, alternative: { aoiId: 2, confidence: 0.4 } },
+    { reliable: false, alternative: null },
+  ]);
 });
 
 test("suggestions go when the model has none", () => {

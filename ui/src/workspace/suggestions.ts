@@ -4,7 +4,10 @@ import { isSelected, type Selection } from "./selection";
 /** A key pressed sooner than this after a suggestion changed was meant for the one before. */
 export const REACTION_MS = 600;
 
-export type Suggestion = { aoiId: number; confidence: number; shownAtMs: number };
+type Candidate = { aoiId: number; confidence: number };
+
+/** It holds all that decides its look, so that nothing of a frozen one changes. */
+export type Suggestion = Candidate & { reliable: boolean; alternative: Candidate | null; shownAtMs: number };
 
 /** The suggestions on screen, and the newer ones that wait for the selection to move on. */
 export type Board = {
@@ -24,13 +27,24 @@ function replace(old: Suggestion | null, fresh: Suggestion | null, moment: Momen
   return fresh && { ...fresh, shownAtMs: old && looksAlike(old, fresh, moment) ? old.shownAtMs : moment.nowMs };
 }
 
+function candidate(aoiId: number | null | undefined, confidence = 0) {
+  return aoiId ? { aoiId, confidence } : null;
+}
+
 /** Shows new suggestions everywhere but in the frozen selection. */
 export function receive(board: Board, arrived: Suggestions, frozen: Selection | null, moment: Moment): Board {
   const heldBack = new Map<number, Suggestion | null>();
+  const reliableIds = new Set(arrived.reliable_aoi_ids);
   const shown = Array.from({ length: Math.max(arrived.aoi_ids.length, board.shown.length) }, (_, position) => {
     const old = board.shown[position] ?? null;
-    const aoiId = arrived.aoi_ids[position];
-    const fresh = aoiId ? { aoiId, confidence: arrived.confidences[position] ?? 0, shownAtMs: moment.nowMs } : null;
+    const first = candidate(arrived.aoi_ids[position], arrived.confidences[position]);
+    const fresh = first && {
+      aoiId: first.aoiId,
+      confidence: first.confidence,
+      reliable: reliableIds.has(first.aoiId),
+      alternative: candidate(arrived.alternative_aoi_ids[position], arrived.alternative_confidences[position]),
+      shownAtMs: moment.nowMs,
+    };
     if (!frozen || !isSelected(frozen, position)) return replace(old, fresh, moment);
     heldBack.set(position, fresh);
     return old;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
-import { recordingUrl } from "../api/client";
+import { pictureUrl } from "../api/client";
 import { Pictures } from "./pictures";
 import { fixationAt, type Scene } from "./scene";
 
@@ -12,9 +12,7 @@ export type FocusPictures = ReturnType<typeof usePictures>;
 
 function urlsOf(scene: Scene, position: number) {
   if (fixationAt(scene, position).frame === null) return [];
-  return ["stills", "crops"].map(
-    (kind) => `${recordingUrl(scene.path)}/${kind}/${position}?revision=${scene.recording.revision}`,
-  );
+  return (["stills", "crops"] as const).map((kind) => pictureUrl(scene.path, kind, position, scene.recording.revision));
 }
 
 /** The pictures of the fixation in focus. Those around it, and those a jump away, are loaded meanwhile. */

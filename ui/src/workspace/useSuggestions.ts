@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
 import { suggestionsQuery } from "../api/queries";
 import type { Suggestions } from "../api/types";
-import { usePreferences } from "../preferences";
-import { type Level, levelOf, thresholdsFor } from "./levels";
-import type { MarkAt, Scene } from "./scene";
+import { useGreenFrom, usePreferences } from "../preferences";
+import { doubtAbout, levelOf, tally } from "./levels";
+import type { MarkAt, Offer, Scene } from "./scene";
 import { type Selection, selectedPositions } from "./selection";
 import { type Board, EMPTY_BOARD, hasChangedItsMind, receive, release, type Suggestion } from "./suggestions";
 import type { Labelling } from "./useLabels";
@@ -14,11 +14,18 @@ export type Assistance = ReturnType<typeof useSuggestions>;
 /** The suggestions as they are on screen. In manual mode there are none. */
 export function useSuggestions(scene: Scene, { aoiAt }: Labelling, selection: Selection) {
   const { aois, project } = scene;
-  const { trust, hideUncertain } = usePreferences();
-  const thresholds = useMemo(() => thresholdsFor(trust), [trust]);
+  const hideUncertain = usePreferences((preferences) => preferences.hideUncertain);
+  const greenFrom = useGreenFrom(project);
+  const rate = useCallback(
+    (suggestion: Suggestion | null) => {
+      const aoi = suggestion && aois.get(suggestion.aoiId);
+      return aoi ? levelOf(suggestion, aoi, greenFrom) : null;
+    },
+    [aois, greenFrom],
+  );
   const isVisible = useCallback(
-    ({ aoiId, confidence }: Suggestion) => aois.has(aoiId) && (!hideUncertain || confidence >= thresholds.high),
-    [aois, hideUncertain, thresholds],
+    (suggestion: Suggestion) => (hideUncertain ? rate(suggestion) === "high" : aois.has(suggestion.aoiId)),
+    [aois, hideUncertain, rate],
   );
 
   function confirmableOn({ shown }: Board) {
@@ -42,42 +49,42 @@ export function useSuggestions(scene: Scene, { aoiAt }: Labelling, selection: Se
   if (board !== kept.board) keep({ board, arrived });
 
   const { shown } = board;
+  const levels = useMemo(() => shown.map(rate), [shown, rate]);
   /** Also of hidden suggestions. */
   const levelAt = useCallback(
-    (position: number) => {
-      const suggestion = shown[position];
-      return suggestion && aois.has(suggestion.aoiId) && !aoiAt(position)
-        ? levelOf(suggestion.confidence, thresholds)
-        : null;
-    },
-    [shown, aois, aoiAt, thresholds],
+    (position: number) => (aoiAt(position) ? null : (levels[position] ?? null)),
+    [levels, aoiAt],
   );
 
   const markAt: MarkAt = useCallback(
     (position) => {
       const labelled = aoiAt(position);
       if (labelled) return { aoi: labelled, level: "label" };
-      const suggestion = shown[position];
+      const [suggestion, level] = [shown[position], levels[position]];
       const aoi = suggestion && isVisible(suggestion) && aois.get(suggestion.aoiId);
-      return aoi ? { aoi, level: levelOf(suggestion.confidence, thresholds), confidence: suggestion.confidence } : null;
+      return aoi && level ? { aoi, level, confidence: suggestion.confidence } : null;
     },
-    [shown, aois, aoiAt, isVisible, thresholds],
+    [shown, levels, aois, aoiAt, isVisible],
   );
 
-  const counts = useMemo(() => {
-    const byLevel: Record<Level, number> = { high: 0, medium: 0, low: 0 };
-    for (let position = 0; position < shown.length; position++) {
-      const level = levelAt(position);
-      if (level) byLevel[level]++;
-    }
-    return byLevel;
-  }, [shown, levelAt]);
+  function offerAt(position: number): Offer | null {
+    const [suggestion, mark] = [shown[position], markAt(position)];
+    if (!suggestion || !mark || mark.level === "label") return null;
+    const { confidence, alternative } = suggestion;
+    const other = alternative && aois.get(alternative.aoiId);
+    return {
+      first: { aoi: mark.aoi, confidence },
+      second: other ? { aoi: other, confidence: alternative.confidence } : null,
+      doubt: doubtAbout(suggestion, mark.aoi, greenFrom),
+    };
+  }
 
   const confirmable = confirmableOn(board);
   return {
     markAt,
     levelAt,
-    counts,
+    offerAt,
+    tally: useMemo(() => tally(shown, levelAt), [shown, levelAt]),
     confirmable,
     hasNewer: confirmable.some(({ position }) => hasChangedItsMind(board, position)),
     showNewer: () => keep({ board: release(board, null, { isVisible, nowMs: performance.now() }), arrived }),

@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { LabelledExample } from "../api/types";
 import type { StoredFlags, StoredLabels } from "./labels";
 import { fixationAt, type Scene } from "./scene";
 import { findNext, type Selection, single } from "./selection";
@@ -6,11 +7,20 @@ import { useLabels } from "./useLabels";
 import { usePictures } from "./usePictures";
 import { useSuggestions } from "./useSuggestions";
 
-const ADDRESS_DELAY_MS = 300;
+/** A selection that has stood this long is being looked at, not passed through. */
+export const REST_MS = 300;
 const HINT_MS = 2500;
 
 export type Playback = "still" | "play" | "loop";
-export type WorkspaceDialog = "findAoi" | "findRecording" | "addAoi" | "flag" | "history" | "keySheet";
+export type WorkspaceDialog =
+  | "findAoi"
+  | "findRecording"
+  | "addAoi"
+  | "flag"
+  | "history"
+  | "thresholds"
+  | "keySheet"
+  | { example: LabelledExample };
 export type WorkspaceState = ReturnType<typeof useWorkspace>;
 
 export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFlags: StoredFlags) {
@@ -39,6 +49,7 @@ export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFla
     setSelection(chosen);
     setPlayback("still");
   }, []);
+  useSelectionFromHistory(scene, select);
   const follow = useCallback(
     (position: number) => setSelection((current) => (current.focus === position ? current : single(position))),
     [],
@@ -92,10 +103,22 @@ function useFixationInAddress(vendorId: string) {
     // Browsers limit how often the address may change.
     const timer = setTimeout(
       () => history.replaceState(null, "", `?${new URLSearchParams({ fixation: vendorId })}`),
-      ADDRESS_DELAY_MS,
+      REST_MS,
     );
     return () => clearTimeout(timer);
   }, [vendorId]);
+}
+
+/** The browser's Back button returns from a similar example in this same recording. */
+function useSelectionFromHistory(scene: Scene, select: (selection: Selection) => void) {
+  useEffect(() => {
+    function selectLinked() {
+      const position = linkedPosition(scene);
+      if (position !== null) select(single(position));
+    }
+    addEventListener("popstate", selectLinked);
+    return () => removeEventListener("popstate", selectLinked);
+  }, [scene, select]);
 }
 
 function useHint() {

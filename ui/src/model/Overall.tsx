@@ -1,0 +1,59 @@
+import { CircleAlert, SearchCheck } from "lucide-react";
+import { aoiName } from "../aois/aoi";
+import type { Aoi, ModelReport } from "../api/types";
+import { Card } from "../components/controls";
+import { countOf, formatChance, formatCount, formatShare, listSome } from "../format";
+
+const NAMED_AOIS = 4;
+
+type Props = { report: ModelReport; aois: ReadonlyMap<number, Aoi>; slipCount: number };
+
+export function Overall({ report, aois, slipCount }: Props) {
+  const { accuracy, macro_f1, expected_accuracy, held_out_count, suggestion_count, green_count } = report;
+  const needy = report.aois.flatMap((row) => (row.needs_examples && aois.get(row.aoi_id)) || []);
+  return (
+    <Card title="How good it is">
+      <div className="card-body">
+        <ul className="figures">
+          <Figure value={accuracy === null ? null : formatShare(accuracy)}>
+            {accuracy === null
+              ? "There are too few labels to test it. Label more fixations."
+              : `right on ${countOf(held_out_count, "label")}, each hidden from it for the test`}
+          </Figure>
+          <Figure value={macro_f1 === null ? null : macro_f1.toFixed(2)}>
+            out of 1 when rare AOIs count as much as common ones (macro F1)
+          </Figure>
+          <Figure value={expected_accuracy === null ? null : formatChance(expected_accuracy)}>
+            {expected_accuracy === null
+              ? "No unlabelled fixation has a suggestion."
+              : `of its ${countOf(suggestion_count, "suggestion")} should be right; ${formatCount(green_count)} green at the default trust`}
+          </Figure>
+        </ul>
+        {needy.length > 0 && (
+          <p className="to-do">
+            <CircleAlert />
+            <span>
+              <b>More examples would help:</b> {listSome(needy.map(aoiName), NAMED_AOIS)}.
+            </span>
+          </p>
+        )}
+        {slipCount > 0 && (
+          <p className="to-do">
+            <SearchCheck />
+            <button type="button" className="link" onClick={() => document.getElementById("slips")?.focus()}>
+              Check {countOf(slipCount, "suspected slip")}
+            </button>
+          </p>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Figure({ value, children }: { value: string | null; children: string }) {
+  return (
+    <li>
+      <b>{value ?? "–"}</b> <span className="muted">{children}</span>
+    </li>
+  );
+}
