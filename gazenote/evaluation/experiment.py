@@ -93,8 +93,8 @@ class Experiment:
     def _answer(self, model: Model, given: Mask, progress: Progress) -> Answers:
         if model == Model.GAZENOTE:
             return self._product.answer(given, self._split.tested)
-        if model == Model.COMMONEST:
-            counts = np.bincount(self._study.labels[given], minlength=len(self._study.aois))
+        if model == Model.COMMONEST:  # of all training labels, since a draw has as many of each AOI
+            counts = np.bincount(self._study.labels[self._split.training], minlength=len(self._study.aois))
             shares = np.tile((counts / counts.sum()).astype(np.float32), (self._split.tested.sum(), 1))
             return Answers(shares.argmax(1), shares, training_s=0)
         return self._fine_tune(model, given & self._study.is_scorable, progress)

@@ -7,7 +7,7 @@ from typing import cast
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubplotParams
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from gazenote.evaluation.plan import Model, Part
@@ -35,7 +35,7 @@ def effort(curves: Mapping[Part, Effort]) -> str:
         shares, accuracies = zip(*((point.share, point.accuracy) for point in curve.points), strict=True)
         axes.plot(shares, accuracies, ".-", color=colour, label=label)
         axes.axhline(curve.target_accuracy, color=_GUIDE_COLOUR, linestyle=":", linewidth=1)
-    axes.set(xlim=(0, None), ylim=(None, 1))
+    axes.set(xlim=(0, None), ylim=(min(0.8, axes.get_ylim()[0]), 1.005))
     axes.legend(loc="lower right", frameon=False)
     return _address(axes)
 
@@ -63,7 +63,7 @@ def acceptance(results: Mapping[Model, Result]) -> str:
 
 
 def roc(results: Mapping[Model, Result], aoi_index: int) -> str:
-    axes = Figure((2, 1.9), subplotpars=SubplotParams(0.14, 0.13, 0.96, 0.97)).subplots()
+    axes = Figure((2, 1.9)).add_axes((0.14, 0.13, 0.82, 0.84))
     axes.set(xticks=[0, 1], yticks=[0, 1])
     for model, result in results.items():
         if curve := result.runs[0].aois[aoi_index].roc:
@@ -72,7 +72,7 @@ def roc(results: Mapping[Model, Result], aoi_index: int) -> str:
 
 
 def _axes(x_label: str, y_label: str) -> Axes:
-    axes = Figure((4.8, 3.4), subplotpars=SubplotParams(0.17, 0.15, 0.95, 0.97)).subplots()
+    axes = Figure((5.2, 3.7)).add_axes((0.16, 0.15, 0.79, 0.82))
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(color="#e6e9ee")
     axes.set_axisbelow(True)

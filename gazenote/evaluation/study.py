@@ -65,7 +65,7 @@ class Study:
     def is_scorable(self) -> Mask:
         """Has a label, and a frame for a model to look at."""
         has_frame = [frame is not None for recording in self.recordings for frame in recording.fixations.frames]
-        return self.is_labelled & np.array(has_frame)
+        return self.is_labelled & np.array(has_frame, np.bool_)
 
 
 def read_study(folder: Path, label_file: Path, merges: Sequence[str], progress: Progress) -> Study:
