@@ -20,3 +20,7 @@ class Conflict(GazenoteError):
 
 class TooLarge(GazenoteError):
     pass
+
+
+class Unavailable(GazenoteError):
+    """A service that the answer needs is away for now."""

@@ -4,20 +4,24 @@ import asyncio
 import csv
 import io
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from itertools import compress
 from uuid import UUID
 
 from asyncpg import Record
 
 from gazenote.keys import RecordingKeys
-from gazenote.schemas import Suggestions
 from gazenote.spreadsheets import escape
 from gazenote_api.store import aois, fixations, recordings, suggestions
 from gazenote_api.store.database import Db
+from gazenote_api.store.suggestions import Ranking
 
 _COLUMNS = [
     *("recording", "fixation_id", "start_ms", "end_ms", "x_px", "y_px", "frame"),
-    *("aoi", "source", "suggested_aoi", "confidence", "vendor_start", "vendor_end", "flagged", "note"),
+    *("aoi", "source", "suggested_aoi", "confidence", "vendor_start", "vendor_end", "flagged", "note", "green"),
 ]
+
+Suggested = dict[int, tuple[int, float, int]]
+"""By position: the AOI, the confidence, and 1 if it is green."""
 
 
 async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
@@ -26,17 +30,24 @@ async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
         if recording.state == "ready":
             keys = RecordingKeys(project_id, recording.id, recording.revision)
             labelled = await fixations.with_labels(db, keys)
-            suggested = await suggestions.of_recording(db, keys)
+            ranked = await suggestions.ranking(db, keys, await aois.names(db, project_id))
+            suggested = _suggested(ranked, await aois.thresholds(db, project_id)) if ranked else {}
             # Read last and with the removed ones, so that an AOI changed meanwhile still has a name.
             names = await aois.names(db, project_id, with_removed=True)
             yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names))
 
 
-def _rows(name: str, labelled: list[Record], suggested: Suggestions, names: dict[int, str]) -> Iterator[list[object]]:
+def _suggested(ranked: Ranking, thresholds: dict[int, float]) -> Suggested:
+    columns = ranked.aoi_ids[:, 0], ranked.confidences(), ranked.is_green(thresholds).astype(int)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return dict(compress(enumerate(rows), ranked.has_suggestion))
+
+
+def _rows(name: str, labelled: list[Record], suggested: Suggested, names: dict[int, str]) -> Iterator[list[object]]:
     aoi_cells = {aoi_id: escape(aoi) for aoi_id, aoi in names.items()}
     recording_cell = escape(name)
     for position, row in enumerate(labelled):
-        suggestion = suggested.aoi_ids[position] if suggested.aoi_ids else None
+        suggestion, confidence, green = suggested.get(position, (None, None, None))
         yield [
             recording_cell,
             escape(row["vendor_id"]),
@@ -45,11 +56,12 @@ def _rows(name: str, labelled: list[Record], suggested: Suggestions, names: dict
             aoi_cells.get(row["aoi_id"]),
             row["source"],
             aoi_cells[suggestion] if suggestion else None,
-            suggested.confidences[position] if suggestion else None,
+            confidence,
             escape(row["vendor_start"]),
             escape(row["vendor_end"]),
             int(row["note"] is not None),
             escape(row["note"] or ""),
+            green,
         ]
 
 

@@ -7,10 +7,14 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from gazenote import project_tokens
+from gazenote.keys import RecordingKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.model.v1.model_pb2_grpc import ModelServiceStub
+from gazenote_api.errors import Unavailable
 
 _DEADLINE_S = 600
+_INTERACTIVE_DEADLINE_S = 20
+_PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.RESOURCE_EXHAUSTED}
 _OPTIONS = [
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.lb_policy_name", "round_robin"),
@@ -19,6 +23,10 @@ _OPTIONS = [
     ("grpc.max_reconnect_backoff_ms", 1000),
     ("grpc.enable_http_proxy", 0),
 ]
+
+
+def recording_message(recording: RecordingKeys) -> pb.Recording:
+    return pb.Recording(id=str(recording.recording_id), revision=recording.revision)
 
 
 class ModelClient:
@@ -41,8 +49,10 @@ class ModelClient:
             return False
         return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
 
-    async def embed(self, project_id: UUID, request: pb.EmbedRequest) -> None:
-        await self._stub.Embed(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+    async def embed(self, project_id: UUID, request: pb.EmbedRequest) -> pb.EmbedResponse:
+        reply: pb.EmbedResponse
+        reply = await self._stub.Embed(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+        return reply
 
     async def train(self, project_id: UUID, request: pb.TrainRequest) -> pb.TrainResponse:
         reply: pb.TrainResponse
@@ -52,6 +62,20 @@ class ModelClient:
     async def predict(self, project_id: UUID, request: pb.PredictRequest) -> pb.PredictResponse:
         reply: pb.PredictResponse
         reply = await self._stub.Predict(request, timeout=_DEADLINE_S, metadata=self._credentials(project_id))
+        return reply
+
+    async def find_similar(self, project_id: UUID, request: pb.FindSimilarRequest) -> pb.FindSimilarResponse:
+        """For somebody who is waiting. A version that is gone has no similar examples."""
+        reply: pb.FindSimilarResponse
+        try:
+            metadata = self._credentials(project_id)
+            reply = await self._stub.FindSimilar(request, timeout=_INTERACTIVE_DEADLINE_S, metadata=metadata)
+        except grpc.aio.AioRpcError as error:
+            if error.code() == grpc.StatusCode.NOT_FOUND:
+                return pb.FindSimilarResponse()
+            if error.code() in _PASSING:
+                raise Unavailable("The model server is not answering. Try again shortly.") from error
+            raise
         return reply
 
     def _credentials(self, project_id: UUID) -> list[tuple[str, str]]:

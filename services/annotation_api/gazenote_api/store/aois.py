@@ -1,6 +1,7 @@
 """AOIs. A removed one keeps its row, its labels and its example images, so that it can be restored."""
 
 import string
+from collections.abc import Collection, Iterator
 from uuid import UUID
 
 from gazenote.errors import BadInput
@@ -42,6 +43,10 @@ async def of_project(db: Db, project_id: UUID) -> list[Aoi]:
         project_id,
     )
     return [Aoi(**row) for row in rows]
+
+
+async def learnable(db: Db, project_id: UUID) -> list[Aoi]:
+    return [aoi for aoi in await of_project(db, project_id) if not aoi.removed and aoi.kind != "uncodable"]
 
 
 async def get(db: Db, project_id: UUID, aoi_id: int) -> Aoi:
@@ -121,9 +126,12 @@ def _find(aois: list[Aoi], aoi_id: int) -> Aoi:
     raise NotFound("AOI")
 
 
+def free_keys(taken: Collection[str | None], preferred: str = "") -> Iterator[str]:
+    return (key for key in preferred + _KEYS if key not in taken)
+
+
 def _free_key(live: list[Aoi], preferred: str = "") -> str | None:
-    taken = {aoi.key for aoi in live}
-    return next((key for key in preferred + _KEYS if key not in taken), None)
+    return next(free_keys({aoi.key for aoi in live}, preferred), None)
 
 
 def check_room(live: list[Aoi], new_count: int = 1) -> None:

@@ -1,16 +1,24 @@
 """Blobs to delete. Noting them in a transaction means that a crash can neither leak one nor lose one in use."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from gazenote_api.store.database import Db
 
+_DELAY = timedelta(minutes=1)
 
-async def add(db: Db, *, keys: Iterable[str] = (), prefixes: Iterable[str] = ()) -> None:
-    # The delay lets a job that still reads or writes them come to its end.
+
+async def add(db: Db, *, keys: Iterable[str] = (), prefixes: Iterable[str] = (), after: timedelta = _DELAY) -> None:
+    """The delay lets a job that still reads or writes them come to its end."""
     await db.execute(
-        "INSERT INTO discarded_blobs SELECT unnest($1::text[]), now() + interval '1 minute' ON CONFLICT DO NOTHING",
+        "INSERT INTO discarded_blobs SELECT unnest($1::text[]), now() + $2 ON CONFLICT DO NOTHING",
         [*keys, *(f"{prefix}/" for prefix in prefixes)],
+        after,
     )
+
+
+async def cancel(db: Db, *, prefixes: Iterable[str]) -> None:
+    await db.execute("DELETE FROM discarded_blobs WHERE key = ANY($1)", [f"{prefix}/" for prefix in prefixes])
 
 
 async def due(db: Db) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from gazenote.chunks import CHUNK_SIZE
 from gazenote.keys import RecordingKeys
 from gazenote_api.store.database import Db
 
@@ -22,7 +21,7 @@ class Work:
 @dataclass(frozen=True)
 class FixationsToEmbed(Work):
     recording: RecordingKeys
-    positions: range
+    positions: range  # all that are due, of which a worker takes the first few chunks
 
 
 @dataclass(frozen=True)
@@ -60,48 +59,60 @@ async def embeddings(db: Db) -> list[Work]:
         """
     )
     return [Work(*row) for row in images] + [
-        FixationsToEmbed(project, id_, RecordingKeys(project, id_, revision), range(done, min(done + CHUNK_SIZE, cut)))
+        FixationsToEmbed(project, id_, RecordingKeys(project, id_, revision), range(done, cut))
         for project, id_, revision, done, cut in recordings
     ]
 
 
-async def trainings(db: Db) -> list[Training]:
-    """A quick update follows enough new labels or a pause. A full fit follows idleness, or somebody waiting for it."""
+async def trainings(db: Db, *, full_fit: bool) -> list[Training]:
+    """A quick update follows enough new labels or a pause, if there is a version to start from.
+
+    A full fit follows idleness, somebody waiting for it, or a quick update that has outgrown the last one.
+    """
     rows = await db.fetch(
         f"""
-        SELECT p.id, fit.wanted FROM projects p JOIN annotation_models m ON m.project_id = p.id,
+        SELECT p.id FROM projects p JOIN annotation_models m ON m.project_id = p.id
+        LEFT JOIN model_versions v ON (v.model_id, v.number) = (m.id, m.current_version),
         LATERAL (
-            SELECT p.examples_changed_at < now() - $2::interval OR (
+            SELECT p.examples_revision > m.examples_revision AS has_news,
+                p.last_event - m.last_event >= p.retrain_every OR p.examples_changed_at < now() - $2::interval
+                    AS time_to_learn,
+                p.examples_changed_at < now() - $3::interval AS idle,
                 p.full_fit_wanted_until > now()
-                AND NOT EXISTS (SELECT FROM example_images WHERE project_id = p.id AND NOT embedded)
-                AND NOT EXISTS (
-                    SELECT FROM recordings r WHERE project_id = p.id AND embedded_count < fixation_count
-                    AND EXISTS (SELECT FROM training_labels WHERE recording_id = r.id AND position >= r.embedded_count)
-                )
-            ) AS wanted
-        ) fit
-        WHERE {_not_held("train", "p.id")} AND CASE
-            WHEN p.examples_revision > m.examples_revision THEN
-                p.last_event - m.last_event >= p.retrain_every OR p.examples_changed_at < now() - $1::interval
-                OR fit.wanted
-            ELSE NOT m.full_fit AND fit.wanted
+                    AND NOT EXISTS (SELECT FROM example_images WHERE project_id = p.id AND NOT embedded)
+                    AND NOT EXISTS (
+                        SELECT FROM recordings WHERE project_id = p.id
+                        AND (state = 'extracting' OR embedded_count < fixation_count)
+                    ) AS awaited
+        ) signs
+        WHERE {_not_held("fit" if full_fit else "train", "p.id")} AND CASE
+            WHEN m.current_version IS NULL THEN $1 AND has_news AND (time_to_learn OR awaited)
+            WHEN $1 THEN (has_news OR NOT v.full_fit) AND (idle OR awaited OR v.outgrew_full_fit)
+            ELSE has_news AND time_to_learn AND NOT awaited
         END
         """,
+        full_fit,
         PAUSE,
         IDLE,
     )
-    return [Training(project_id, project_id, full_fit) for project_id, full_fit in rows]
+    return [Training(row["id"], row["id"], full_fit) for row in rows]
 
 
 async def predictions(db: Db, *, on_screen: bool) -> list[Prediction]:
-    """Stalest first. A recording on screen gets suggestions for as much of it as is embedded."""
+    """Stalest first. A recording on screen gets suggestions for as much of it as is embedded.
+
+    While features are being made again, suggestions are not replaced by fewer, or by ones from a few of the examples.
+    """
     rows = await db.fetch(
         f"""
         SELECT DISTINCT ON (r.project_id) r.project_id, r.id, r.revision, r.embedded_count, m.current_version,
             m.weights, p.examples_changed_at > now() - $2::interval AND p.full_fit_wanted_until < now()
         FROM stale_recordings r JOIN annotation_models m USING (project_id) JOIN projects p ON p.id = r.project_id
+        JOIN model_versions v ON (v.model_id, v.number) = (m.id, m.current_version)
+        LEFT JOIN suggestions s ON (s.recording_id, s.revision) = (r.id, r.revision)
         WHERE (r.open_until > now()) = $1 AND {_not_held("predict", "r.id")}
           AND r.embedded_count >= CASE WHEN $1 THEN 1 ELSE r.fixation_count END
+          AND (s.recording_id IS NULL OR v.saw_most_examples AND r.embedded_count >= s.embedded_count)
         ORDER BY r.project_id, r.suggested_at NULLS FIRST
         """,
         on_screen,

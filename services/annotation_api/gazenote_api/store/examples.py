@@ -1,15 +1,32 @@
-"""Uploaded example images of an AOI."""
+"""Example images of an AOI: uploaded, or copied from another project."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.keys import ExampleKeys
+from gazenote.keys import ExampleKeys, RecordingKeys
 from gazenote.schemas import Aoi
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import discards, projects
 from gazenote_api.store.database import Db
 
 MAX_PER_AOI = 1000
+
+
+class Original(NamedTuple):
+    """What an example image can be copied from: another one, or the fixation at a position of a recording."""
+
+    place: ExampleKeys | tuple[RecordingKeys, int]
+    gaze_x: float | None
+    gaze_y: float | None
+
+
+class NewExample(NamedTuple):
+    id: UUID
+    digest: bytes  # the picture's SHA-256
+    gaze_x: float | None
+    gaze_y: float | None
 
 
 async def add(db: Db, project_id: UUID, aoi: Aoi, picture: bytes) -> UUID:
@@ -29,6 +46,37 @@ async def add(db: Db, project_id: UUID, aoi: Aoi, picture: bytes) -> UUID:
     )
     await projects.note_new_examples(db, project_id)
     return example_id
+
+
+async def add_copies(db: Db, project_id: UUID, aoi_id: int, copies: Sequence[NewExample]) -> list[UUID]:
+    """The ids of those that were new to the AOI, and that it had room for."""
+    if not copies:
+        return []
+    rows = await db.fetch(
+        """
+        INSERT INTO example_images (project_id, aoi_id, id, digest, gaze_x, gaze_y)
+        SELECT $1, $2, * FROM unnest($4::uuid[], $5::bytea[], $6::float8[], $7::float8[])
+        LIMIT (SELECT greatest(0, $3 - count(*)) FROM example_images WHERE project_id = $1 AND aoi_id = $2)
+        ON CONFLICT DO NOTHING RETURNING id
+        """,
+        project_id,
+        aoi_id,
+        MAX_PER_AOI,
+        *zip(*copies, strict=True),
+    )
+    await projects.note_new_examples(db, project_id)
+    return [row["id"] for row in rows]
+
+
+async def originals(db: Db, project_id: UUID, aoi_id: int) -> list[Original]:
+    query = "SELECT * FROM example_images WHERE project_id = $1 AND aoi_id = $2 ORDER BY created_at, digest"
+    rows = await db.fetch(query, project_id, aoi_id)
+    return [Original(ExampleKeys(project_id, row["id"]), row["gaze_x"], row["gaze_y"]) for row in rows]
+
+
+async def digests(db: Db, project_id: UUID, aoi_id: int) -> set[bytes]:
+    query = "SELECT digest FROM example_images WHERE project_id = $1 AND aoi_id = $2"
+    return {row["digest"] for row in await db.fetch(query, project_id, aoi_id)}
 
 
 async def require(db: Db, project_id: UUID, example_id: UUID) -> None:

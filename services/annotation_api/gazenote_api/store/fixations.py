@@ -9,6 +9,10 @@ from gazenote.schemas import Fixations, NamedFixation
 from gazenote_api.store.database import Db
 
 _OF_RECORDING = "FROM fixations WHERE recording_id = $1 AND revision = $2"
+# As shares of the frame.
+_RELATIVE_GAZE = """
+    array_agg(x_px / width_px ORDER BY f.position) AS x, array_agg(y_px / height_px ORDER BY f.position) AS y
+"""
 
 
 async def add(db: Db, recording: RecordingKeys, table: FixationTable) -> None:
@@ -56,17 +60,31 @@ async def ids_by_vendor_id(db: Db, recording: RecordingKeys) -> dict[str, int]:
     return dict(zip(*await _columns(db, recording, vendor_ids="vendor_id", ids="id"), strict=True))
 
 
-async def relative_gaze(db: Db, recording: RecordingKeys, positions: range) -> list[Record]:
-    """`x` and `y` as shares of the frame."""
-    return await db.fetch(
-        """
-        SELECT x_px / width_px AS x, y_px / height_px AS y FROM fixations f JOIN recordings r ON r.id = f.recording_id
-        WHERE r.id = $1 AND f.revision = $2 AND position >= $3 AND position < $4 ORDER BY position
+async def relative_gaze(db: Db, recording: RecordingKeys, positions: range) -> tuple[list[float], list[float]]:
+    ((x, y),) = await db.fetch(
+        f"""
+        SELECT {_RELATIVE_GAZE} FROM fixations f JOIN recordings r ON r.id = f.recording_id
+        WHERE r.id = $1 AND f.revision = $2 AND position >= $3 AND position < $4
         """,
         recording.recording_id,
         recording.revision,
         positions.start,
         positions.stop,
+    )
+    return x or [], y or []
+
+
+async def labelled_as(db: Db, project_id: UUID, aoi_id: int) -> list[Record]:
+    """By recording (`id`, `revision`): the `positions` with this label and a picture, and their gaze."""
+    return await db.fetch(
+        f"""
+        SELECT r.id, r.revision, array_agg(f.position ORDER BY f.position) AS positions, {_RELATIVE_GAZE}
+        FROM training_labels l JOIN fixations f ON f.id = l.fixation_id
+        JOIN recordings r ON (r.id, r.revision) = (f.recording_id, f.revision)
+        WHERE l.project_id = $1 AND l.aoi_id = $2 AND f.frame IS NOT NULL GROUP BY r.id ORDER BY r.name
+        """,
+        project_id,
+        aoi_id,
     )
 
 

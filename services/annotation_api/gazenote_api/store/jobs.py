@@ -1,7 +1,7 @@
 """Jobs and their leases.
 
 The frame extractor's jobs have a task and are offered over NATS until one is taken. The worker's own (embed, train,
-predict) follow from the data, so their row exists only from the moment that a worker takes one.
+fit, predict) follow from the data, so their row exists only from the moment that a worker takes one.
 """
 
 from datetime import timedelta
@@ -140,7 +140,7 @@ async def drop_stale_claims(db: Db) -> None:
         """
         DELETE FROM jobs j USING projects p WHERE p.id = j.project_id AND task IS NULL AND (
             due_at < now() - interval '1 minute'
-            OR kind = 'train' AND state = 'failed' AND p.examples_changed_at > due_at - $1::interval
+            OR kind IN ('train', 'fit') AND state = 'failed' AND p.examples_changed_at > due_at - $1::interval
         )
         """,
         _RETRY_FAILED_AFTER,

@@ -1,24 +1,16 @@
-"""The model that a project's labels train: what it learns from, its versions, and how far it has come."""
+"""The model that a project's labels train: its versions, and how far it has come."""
 
 from dataclasses import dataclass
 from uuid import UUID
 
 from gazenote import keys
 from gazenote.model.v1 import model_pb2 as pb
-from gazenote_api.store import discards, projects
+from gazenote_api.store import discards, full_fits, projects
 from gazenote_api.store.database import Db
+from gazenote_api.store.full_fits import FullFit
+from gazenote_api.store.lessons import MODEL_NAME, Lesson
 
-NAME = "annotation"
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """What there is to learn from at one moment."""
-
-    request: pb.TrainRequest
-    examples_revision: int
-    last_event: int
-    all_embedded: bool
+_GROWTH_FOR_FULL_FIT = 1.5
 
 
 @dataclass(frozen=True)
@@ -38,101 +30,80 @@ class Progress:
 
 
 async def create(db: Db, project_id: UUID) -> None:
-    await db.execute("INSERT INTO models (project_id, name) VALUES ($1, $2)", project_id, NAME)
+    await db.execute("INSERT INTO models (project_id, name) VALUES ($1, $2)", project_id, MODEL_NAME)
 
 
-async def lesson(db: Db, project_id: UUID) -> Lesson:
-    """Needs a repeatable read. The order is by name and time, so that the same labels give the same model."""
-    (project,) = await db.fetch(
-        "SELECT p.examples_revision, p.last_event, weights FROM projects p"
-        " JOIN annotation_models m ON m.project_id = p.id WHERE p.id = $1",
-        project_id,
-    )
-    aois = await db.fetch(
-        "SELECT id, kind FROM aois WHERE project_id = $1 AND removed_at IS NULL AND kind <> 'uncodable'"
-        " ORDER BY kind, name",
-        project_id,
-    )
-    index_of = {aoi["id"]: index for index, aoi in enumerate(aois)}
-    labelled = await db.fetch(
-        """
-        SELECT r.id, r.revision, max(position) < r.embedded_count AS embedded,
-            array_agg(position ORDER BY position) FILTER (WHERE position < r.embedded_count) AS positions,
-            array_agg(aoi_id ORDER BY position) FILTER (WHERE position < r.embedded_count) AS aoi_ids
-        FROM recordings r JOIN training_labels l ON l.recording_id = r.id
-        WHERE r.project_id = $1 GROUP BY r.id ORDER BY r.name
-        """,
-        project_id,
-    )
-    images = await db.fetch("SELECT * FROM example_images WHERE aoi_id = ANY($1) ORDER BY created_at", list(index_of))
-    request = pb.TrainRequest(
-        model=NAME,
-        base_version=project["weights"],
-        aois=[str(aoi_id) for aoi_id in index_of],
-        background_aoi=next(str(aoi["id"]) for aoi in aois if aoi["kind"] == "background"),
-        recordings=[
-            pb.RecordingLabels(
-                recording=pb.Recording(id=str(row["id"]), revision=row["revision"]),
-                positions=row["positions"],
-                aoi_indices=[index_of[aoi_id] for aoi_id in row["aoi_ids"]],
-            )
-            for row in labelled
-            if row["positions"]
-        ],
-        examples=[
-            pb.ExampleLabel(example_id=str(row["id"]), aoi_index=index_of[row["aoi_id"]])
-            for row in images
-            if row["embedded"]
-        ],
-    )
-    all_embedded = all(row["embedded"] for row in [*labelled, *images])
-    return Lesson(request, project["examples_revision"], project["last_event"], all_embedded)
+async def current_weights(db: Db, project_id: UUID) -> str | None:
+    weights: str | None = await db.fetchval("SELECT weights FROM annotation_models WHERE project_id = $1", project_id)
+    return weights
 
 
 async def note_training(db: Db, project_id: UUID, taught: Lesson, reply: pb.TrainResponse) -> None:
-    """Makes the trained version current, or leaves none if there was too little to learn from."""
+    """Makes the trained version current, or leaves none if there was too little to learn from.
+
+    Quick updates go on during a full fit. The fit then replaces them, and what they had learned is due again.
+    """
+    is_full_fit = reply.kind == pb.TRAINING_KIND_FULL_FIT
+    last_fit = await full_fits.last(db, project_id)
+    if is_full_fit:  # a worker that lost its lease may come second
+        is_overtaken = last_fit is not None and last_fit.examples_revision > taught.examples_revision
+    else:
+        is_overtaken = taught.request.base_version != await current_weights(db, project_id)
+    if is_overtaken:
+        await discards.add(
+            db, keys=[keys.model_version(project_id, MODEL_NAME, reply.version)] if reply.version else []
+        )
+        return
     saw_all = taught.all_embedded and not reply.missing_chunks and not reply.missing_example_ids
     model_id = await db.fetchval(
         """
         UPDATE models SET examples_revision = $3, last_event = $4, saw_all_examples = $5, current_version = NULL
-        WHERE project_id = $1 AND name = $2 AND examples_revision <= $3 RETURNING id
+        WHERE project_id = $1 AND name = $2 RETURNING id
         """,
         project_id,
-        NAME,
+        MODEL_NAME,
         taught.examples_revision,
         taught.last_event,
         saw_all,
     )
-    if model_id is None:  # a worker that lost its lease came second
-        await discards.add(db, keys=[keys.model_version(project_id, NAME, reply.version)] if reply.version else [])
-        return
     await _discard_weights(db, project_id, model_id)
     if not reply.version:
-        await db.execute("DELETE FROM suggestions WHERE model_id = $1", model_id)
+        if taught.most_examples_embedded:
+            await db.execute("DELETE FROM suggestions WHERE model_id = $1", model_id)
         return
-    await db.execute(
+    number = await db.fetchval(
         """
         WITH version AS (
             INSERT INTO model_versions (model_id, number, weights, full_fit, examples_revision, saw_all_examples,
-                example_count)
-            SELECT $1, coalesce(max(number), 0) + 1, $2, $3, $4, $5, $6 FROM model_versions WHERE model_id = $1
+                example_count, saw_most_examples, outgrew_full_fit)
+            SELECT $1, coalesce(max(number), 0) + 1, $2, $3, $4, $5, $6, $7, $8 FROM model_versions WHERE model_id = $1
             RETURNING number
         )
-        UPDATE models SET current_version = number FROM version WHERE id = $1
+        UPDATE models SET current_version = number FROM version WHERE id = $1 RETURNING number
         """,
         model_id,
         reply.version,
-        reply.kind == pb.TRAINING_KIND_FULL_FIT,
+        is_full_fit,
         taught.examples_revision,
         saw_all,
         reply.example_count,
+        taught.most_examples_embedded,
+        not is_full_fit and _outgrows(last_fit, taught, reply),
     )
+    if is_full_fit:
+        await full_fits.add(db, model_id, number, taught, reply.validation)
+
+
+def _outgrows(fit: FullFit | None, taught: Lesson, reply: pb.TrainResponse) -> bool:
+    if fit is None or not taught.aoi_ids.issubset(fit.aoi_ids):
+        return True
+    return reply.example_count >= _GROWTH_FOR_FULL_FIT * fit.example_count
 
 
 async def _discard_weights(db: Db, project_id: UUID, model_id: int) -> None:
     unpinned = "model_id = $1 AND weights IS NOT NULL AND NOT pinned"
     rows = await db.fetch(f"SELECT weights FROM model_versions WHERE {unpinned}", model_id)
-    await discards.add(db, keys=[keys.model_version(project_id, NAME, row["weights"]) for row in rows])
+    await discards.add(db, keys=[keys.model_version(project_id, MODEL_NAME, row["weights"]) for row in rows])
     await db.execute(f"UPDATE model_versions SET weights = NULL WHERE {unpinned}", model_id)
 
 
@@ -142,7 +113,7 @@ async def note_lost_version(db: Db, project_id: UUID, version: int) -> None:
         UPDATE models SET current_version = NULL WHERE project_id = $1 AND name = $2 AND current_version = $3
         RETURNING true
     """
-    if await db.fetchval(query, project_id, NAME, version):
+    if await db.fetchval(query, project_id, MODEL_NAME, version):
         await projects.note_new_examples(db, project_id)
 
 
@@ -171,7 +142,7 @@ async def progress(db: Db, project_id: UUID) -> Progress:
 
 
 async def is_fully_fitted(db: Db, project_id: UUID, revision: int) -> bool:
-    """Whether all suggestions come from a full fit on that revision of the examples or a later one.
+    """Whether all suggestions come from a full fit on every recording, and on that revision of the examples or later.
 
     With too few labels for a model there are no suggestions, and so nothing to wait for.
     """
@@ -183,7 +154,8 @@ async def is_fully_fitted(db: Db, project_id: UUID, revision: int) -> bool:
                 SELECT FROM recordings r WHERE r.project_id = $1 AND r.state <> 'failed' AND NOT EXISTS (
                     SELECT FROM suggestions s JOIN model_versions v ON (v.model_id, v.number) = (m.id, s.model_version)
                     WHERE s.recording_id = r.id AND s.revision = r.revision AND s.embedded_count = r.fixation_count
-                      AND v.full_fit AND v.saw_all_examples AND v.examples_revision >= $2
+                      AND v.full_fit AND v.saw_all_examples
+                      AND v.examples_revision >= greatest($2, p.recordings_revision)
                 )
             )
         END AND NOT EXISTS (SELECT FROM recordings WHERE project_id = $1 AND state = 'extracting')

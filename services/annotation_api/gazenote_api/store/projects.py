@@ -71,6 +71,18 @@ async def note_new_examples(db: Db, project_id: UUID, event_count: int = 0) -> i
     return before
 
 
+async def note_other_recordings(db: Db, project_id: UUID) -> None:
+    """A recording has joined or left those that the model learns from. That matters once there has been an example."""
+    await db.execute(
+        """
+        UPDATE projects SET examples_revision = examples_revision + 1, recordings_revision = examples_revision + 1,
+            examples_changed_at = clock_timestamp()
+        WHERE id = $1 AND examples_revision > 0
+        """,
+        project_id,
+    )
+
+
 async def want_full_fit(db: Db, project_id: UUID) -> int:
     """Asks for full fits for the next few seconds. Returns the revision of the examples."""
     revision: int = await db.fetchval(

@@ -5,7 +5,7 @@ from gazenote.extraction import FoundRecording
 from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.schemas import Recording
 from gazenote_api.errors import Conflict, NotFound
-from gazenote_api.store import discards
+from gazenote_api.store import discards, projects
 from gazenote_api.store.database import Db
 
 _SELECT = """
@@ -166,6 +166,8 @@ async def delete(db: Db, project_id: UUID, recording_id: UUID) -> str:
         row["participant_id"],
     )
     await discards.add(db, keys=row["source_files"].values(), prefixes=[prefix])
+    if row["state"] != "failed":
+        await projects.note_other_recordings(db, project_id)
     return str(row["name"])
 
 

@@ -1,29 +1,42 @@
 """Each recording's suggestions, packed in one row."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gazenote.keys import RecordingKeys
+from gazenote.model.green import is_green
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Suggestions
 from gazenote_api.store import aois
 from gazenote_api.store.database import Db
 
 _NO_AOI = 0
+# The model is torn between two AOIs where the second is this likely, and the two together that likely.
+_TORN_SECOND, _TORN_BOTH = 0.2, 0.75
 
 
 @dataclass(frozen=True)
 class Ranking:
     model_version: int
-    aoi_ids: NDArray[np.int64]  # [fixation]
-    probabilities: NDArray[np.float32]  # [fixation, rank]
+    reliable_aoi_ids: list[int]
+    aoi_ids: NDArray[np.int64]  # [fixation, rank]
+    probabilities: NDArray[np.float32]  # [fixation, rank]; 0 throughout where there is no suggestion
 
     @property
     def has_suggestion(self) -> NDArray[np.bool_]:
-        return np.not_equal(self.aoi_ids, _NO_AOI)
+        return np.not_equal(self.aoi_ids[:, 0], _NO_AOI)
+
+    def confidences(self, rank: int = 0) -> NDArray[np.float64]:
+        """As users see them, so that what is green follows from what they see."""
+        return self.probabilities[:, rank].astype(np.float64).round(4)
+
+    def is_green(self, thresholds: Mapping[int, float]) -> NDArray[np.bool_]:
+        suggested = self.aoi_ids[:, 0]
+        green_from = np.array([thresholds.get(aoi_id, 1.0) for aoi_id in suggested.tolist()])
+        return is_green(self.confidences(), np.isin(suggested, self.reliable_aoi_ids), green_from)
 
 
 async def put(
@@ -54,15 +67,24 @@ async def put(
 
 async def ranking(db: Db, recording: RecordingKeys, live_aois: Collection[int]) -> Ranking | None:
     """An AOI that was removed after the training is not suggested."""
-    query = "SELECT * FROM suggestions WHERE recording_id = $1 AND revision = $2"
-    row = await db.fetchrow(query, recording.recording_id, recording.revision)
+    row = await db.fetchrow(
+        """
+        SELECT s.*, (
+            SELECT reliable_aoi_ids FROM full_fits WHERE model_id = s.model_id AND number <= s.model_version
+            ORDER BY number DESC LIMIT 1
+        ) FROM suggestions s WHERE recording_id = $1 AND revision = $2
+        """,
+        recording.recording_id,
+        recording.revision,
+    )
     if row is None:
         return None
     # Index -1 reaches the last entry.
     lookup = np.array([*(aoi_id if aoi_id in live_aois else _NO_AOI for aoi_id in row["aoi_ids"]), _NO_AOI])
-    indices = np.frombuffer(row["aoi_indices"], "<i2").reshape(-1, row["rank_count"])
-    probabilities = np.frombuffer(row["probabilities"], "<f4").reshape(indices.shape)
-    return Ranking(row["model_version"], lookup[indices[:, 0]], probabilities)
+    aoi_ids = lookup[np.frombuffer(row["aoi_indices"], "<i2").reshape(-1, row["rank_count"])]
+    probabilities = np.frombuffer(row["probabilities"], "<f4").reshape(aoi_ids.shape) * (aoi_ids[:, :1] != _NO_AOI)
+    reliable = [aoi_id for aoi_id in row["reliable_aoi_ids"] or [] if aoi_id in live_aois]
+    return Ranking(row["model_version"], reliable, aoi_ids, probabilities)
 
 
 async def of_recording(db: Db, recording: RecordingKeys) -> Suggestions:
@@ -76,12 +98,17 @@ async def of_recording(db: Db, recording: RecordingKeys) -> Suggestions:
             alternative_confidences=[],
             reliable_aoi_ids=[],
         )
-    confidences = ranked.probabilities[:, 0].astype(float).round(4) * ranked.has_suggestion
+    first, second = ranked.confidences(0), ranked.confidences(1)
+    is_torn = (second >= _TORN_SECOND) & (first + second >= _TORN_BOTH) & (ranked.aoi_ids[:, 1] != _NO_AOI)
     return Suggestions(
         model_version=ranked.model_version,
-        aoi_ids=[aoi_id or None for aoi_id in ranked.aoi_ids.tolist()],
-        confidences=confidences.tolist(),
-        alternative_aoi_ids=[None] * len(confidences),
-        alternative_confidences=[0] * len(confidences),
-        reliable_aoi_ids=[],
+        aoi_ids=_with_nulls(ranked.aoi_ids[:, 0]),
+        confidences=first.tolist(),
+        alternative_aoi_ids=_with_nulls(np.where(is_torn, ranked.aoi_ids[:, 1], _NO_AOI)),
+        alternative_confidences=(second * is_torn).tolist(),
+        reliable_aoi_ids=ranked.reliable_aoi_ids,
     )
+
+
+def _with_nulls(aoi_ids: NDArray[np.int64]) -> list[int | None]:
+    return [aoi_id or None for aoi_id in aoi_ids.tolist()]

@@ -6,8 +6,9 @@ from starlette.responses import Response
 from gazenote.blobs import make_durable, read_blob
 from gazenote.keys import ExampleKeys
 from gazenote.schemas import Aoi, AoiChange, Example, ExampleCopy, ExampleSource, FileQuery, NewAoi, Notice
-from gazenote_api import example_images
-from gazenote_api.store import aois, examples
+from gazenote_api import example_copy, example_images
+from gazenote_api.errors import NotFound
+from gazenote_api.store import accounts, aois, examples
 from gazenote_api.web.media import jpeg_response
 from gazenote_api.web.routing import PROJECT, Call, Routes
 
@@ -71,7 +72,9 @@ async def add_example(call: Call, project_id: UUID, aoi_id: int, query: FileQuer
 @routes.on("POST", PROJECT + "/examples/copy")
 async def copy_examples(call: Call, project_id: UUID, body: ExampleSource) -> ExampleCopy:
     """Start from another project: its AOIs, its example images, and a sample of its labelled fixations."""
-    raise NotImplementedError
+    if not await accounts.may_open(call.db, call.user.id, body.from_project_id):
+        raise NotFound("project to copy from")
+    return await example_copy.copy(call.backend, body.from_project_id, project_id)
 
 
 @routes.on("GET", _EXAMPLE, gives="image/jpeg")

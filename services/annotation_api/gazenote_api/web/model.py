@@ -12,7 +12,7 @@ from gazenote.schemas import (
     Slip,
     Suggestions,
 )
-from gazenote_api import model_status, teaching
+from gazenote_api import model_report, model_status, similar, slips, teaching
 from gazenote_api.store import jobs, models, projects, recordings, suggestions
 from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
 
@@ -42,19 +42,19 @@ async def fit_model(call: Call, project_id: UUID, body: FitRequest) -> FitProgre
 @routes.on("GET", PROJECT + "/model/report")
 async def get_report(call: Call, project_id: UUID) -> ModelReport:
     """How good the model is at each AOI, what it confuses, and how it has improved."""
-    raise NotImplementedError
+    return await model_report.of_project(call.db, project_id)
 
 
 @routes.on("GET", PROJECT + "/model/slips")
 async def get_slips(call: Call, project_id: UUID) -> list[Slip]:
     """The labels that are most likely wrong, the likeliest first. Giving one again takes it off the list."""
-    raise NotImplementedError
+    return await slips.of_project(call.db, project_id)
 
 
 @routes.on("GET", RECORDING + "/similar/{position:int}")
 async def get_similar(call: Call, project_id: UUID, recording_id: UUID, position: int) -> list[LabelledExample]:
     """The labelled examples that look most like a fixation, the most similar first. Empty without a model."""
-    raise NotImplementedError
+    return await similar.to_fixation(call.backend, project_id, recording_id, position)
 
 
 @routes.on("GET", RECORDING + "/suggestions")

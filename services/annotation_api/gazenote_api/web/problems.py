@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from gazenote.errors import BadInput
 from gazenote.schemas import Problem
-from gazenote_api.errors import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge
+from gazenote_api.errors import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge, Unavailable
 from gazenote_api.store import database
 from gazenote_api.web.routing import json_response
 
@@ -51,6 +51,7 @@ HANDLERS: dict[Any, Any] = {
     asyncpg.UniqueViolationError: _taken,
     TooLarge: _answer(413),
     BadInput: _answer(422),
+    Unavailable: _answer(503),
     ClientDisconnect: _answer(400, "The request broke off."),
     HTTPException: _http_error,
     **dict.fromkeys(database.UNAVAILABLE, _answer(503, "The database is not answering. Try again shortly.")),

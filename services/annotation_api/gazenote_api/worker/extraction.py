@@ -7,7 +7,7 @@ from gazenote.extraction import ExtractTask, Job, JobResult, Lease, LeaseRequest
 from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
-from gazenote_api.store import database, jobs, recordings
+from gazenote_api.store import database, features, jobs, recordings
 from gazenote_api.worker import imports
 
 log = logging.getLogger(__name__)
@@ -84,6 +84,7 @@ async def _finish(backend: Backend, job: Job, error: str | None) -> None:
                 await recordings.add_failed(db, project_id, name, error, recording_id)
             case ExtractTask(recording_id=recording_id):
                 await recordings.mark_ready(db, recording_id)
+                await features.note_if_complete(db, project_id, recording_id)
                 await imports.queue_playback(db, project_id, recording_id)
             case PlaybackTask(recording_id=recording_id):
                 await recordings.finish_playback(db, recording_id, error)

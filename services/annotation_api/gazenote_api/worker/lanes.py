@@ -22,7 +22,12 @@ log = logging.getLogger(__name__)
 
 Piece = TypeVar("Piece", bound=Work)
 
-_FAILURES = {"embed": "Looking at the pictures", "train": "Training", "predict": "Making suggestions"}
+_FAILURES = {
+    "embed": "Looking at the pictures",
+    "train": "Training",
+    "fit": "Training",
+    "predict": "Making suggestions",
+}
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Embed, Train and Predict: each call to the model server, and what is stored of its answer."""
+"""The lanes of the model's work, with Train and Predict: each call, and what is stored of its answer."""
 
 from functools import partial
 from typing import Any
@@ -6,23 +6,23 @@ from typing import Any
 import grpc
 
 from gazenote.chunks import CHUNK_SIZE
-from gazenote.keys import RecordingKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
 from gazenote_api.loops import Alarm
-from gazenote_api.store import due_work, features, fixations, models, suggestions
-from gazenote_api.store.due_work import FixationsToEmbed, Prediction, Training, Work
+from gazenote_api.model_client import recording_message
+from gazenote_api.store import due_work, features, fixations, lessons, models, suggestions
+from gazenote_api.store.due_work import Prediction, Training
+from gazenote_api.worker.embedding import Embedder
 from gazenote_api.worker.lanes import Lane
 
 
 def lanes(backend: Backend, alarm: Alarm) -> list[Lane[Any]]:
-    training = Lane(backend, alarm, "train", due_work.trainings, _train)
     return [
-        Lane(backend, alarm, "embed", due_work.embeddings, _embed),
-        # Twice, so that one project's full fit does not hold up another's quick update.
-        training,
-        training,
+        Lane(backend, alarm, "embed", due_work.embeddings, Embedder().embed),
+        # Apart, so that no quick update waits for a full fit.
+        Lane(backend, alarm, "train", partial(due_work.trainings, full_fit=False), _train),
+        Lane(backend, alarm, "fit", partial(due_work.trainings, full_fit=True), _train),
         Lane(backend, alarm, "predict", partial(due_work.predictions, on_screen=True), _predict),
         Lane(backend, alarm, "predict", partial(due_work.predictions, on_screen=False), _predict, _background_rest),
     ]
@@ -33,30 +33,9 @@ def _background_rest(piece: Prediction) -> float:
     return 3 if piece.people_are_labelling else 0
 
 
-async def _embed(backend: Backend, piece: Work) -> None:
-    if isinstance(piece, FixationsToEmbed):
-        await _embed_fixations(backend, piece)
-        return
-    await backend.model_server.embed(piece.project_id, pb.EmbedRequest(example_id=str(piece.subject_id)))
-    async with backend.change(piece.project_id) as db:
-        await features.note_embedded_example(db, piece.project_id, piece.subject_id)
-
-
-async def _embed_fixations(backend: Backend, piece: FixationsToEmbed) -> None:
-    gaze = await fixations.relative_gaze(backend.pool, piece.recording, piece.positions)
-    chunk = pb.ChunkToEmbed(
-        chunk=pb.Chunk(recording=_message(piece.recording), index=piece.positions.start // CHUNK_SIZE),
-        gaze_x=[point["x"] for point in gaze],
-        gaze_y=[point["y"] for point in gaze],
-    )
-    await backend.model_server.embed(piece.project_id, pb.EmbedRequest(fixations=chunk))
-    async with backend.change(piece.project_id) as db:
-        await features.note_embedded_fixations(db, piece.project_id, piece.subject_id, piece.positions)
-
-
 async def _train(backend: Backend, piece: Training) -> None:
     async with backend.pool.acquire() as snapshot, snapshot.transaction(isolation="repeatable_read", readonly=True):
-        lesson = await models.lesson(snapshot, piece.project_id)
+        lesson = await lessons.of_project(snapshot, piece.project_id)
     lesson.request.kind = pb.TRAINING_KIND_FULL_FIT if piece.full_fit else pb.TRAINING_KIND_QUICK_UPDATE
     reply = await backend.model_server.train(piece.project_id, lesson.request)
     suggestions_withdrawn = [] if reply.version else [Notice(topic="everything")]
@@ -67,8 +46,15 @@ async def _train(backend: Backend, piece: Training) -> None:
 
 async def _predict(backend: Backend, piece: Prediction) -> None:
     start_ms, end_ms = await fixations.times_ms(backend.pool, piece.recording)
+    positions, aoi_ids = await lessons.labels_of(backend.pool, piece.subject_id)
     request = pb.PredictRequest(
-        model=models.NAME, version=piece.weights, recording=_message(piece.recording), start_ms=start_ms, end_ms=end_ms
+        model=lessons.MODEL_NAME,
+        version=piece.weights,
+        recording=recording_message(piece.recording),
+        start_ms=start_ms,
+        end_ms=end_ms,
+        labelled_positions=positions,
+        labelled_aois=map(str, aoi_ids),
     )
     try:
         reply = await backend.model_server.predict(piece.project_id, request)
@@ -84,7 +70,3 @@ async def _predict(backend: Backend, piece: Prediction) -> None:
     async with backend.change(piece.project_id, Notice(topic="suggestions", recording_id=piece.subject_id)) as db:
         await features.note_missing(db, lost)
         await suggestions.put(db, piece.recording, piece.model_version, embedded_count, reply)
-
-
-def _message(recording: RecordingKeys) -> pb.Recording:
-    return pb.Recording(id=str(recording.recording_id), revision=recording.revision)

@@ -1,0 +1,127 @@
+"""How good the model is, from its last full fit's validation and its present suggestions."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from uuid import UUID
+
+import numpy as np
+
+from gazenote.model.v1 import model_pb2 as pb
+from gazenote.schemas import AoiReport, Confusion, Evidence, FitPoint, ModelReport, Standing
+from gazenote_api import teaching
+from gazenote_api.scores import Scores
+from gazenote_api.store import aois, full_fits, lessons
+from gazenote_api.store.database import Db
+
+_MAX_CONFUSIONS = 10
+_MAX_HISTORY = 40
+_TESTED_FROM = 5  # held-out examples
+_GOOD_FROM = 0.8  # F1
+_PLENTY = 200  # examples, past which more of them are not the first thing to try
+
+
+async def of_project(db: Db, project_id: UUID) -> ModelReport:
+    names = {aoi.id: aoi.name for aoi in await aois.learnable(db, project_id)}
+    fit = await full_fits.last(db, project_id)
+    validation = fit.validation if fit else pb.Validation()
+    scores = Scores(validation, names)
+    confusions = scores.confusions()
+    example_counts = await lessons.example_counts(db, project_id)
+    unlabelled = await _tally_unlabelled(db, project_id)
+
+    def of_aoi(aoi_id: int) -> AoiReport:
+        example_count, reliable = example_counts.get(aoi_id, 0), str(aoi_id) in validation.reliable_aois
+        standing = _standing(aoi_id, example_count, reliable, scores)
+        needs_examples = standing != "good" and example_count < _PLENTY
+        return AoiReport(
+            aoi_id=aoi_id,
+            name=names[aoi_id],
+            example_count=example_count,
+            held_out_count=scores.held_out(aoi_id),
+            precision=scores.precision(aoi_id),
+            recall=scores.recall(aoi_id),
+            suggestion_count=unlabelled.counts[aoi_id],
+            reliable=reliable,
+            standing=standing,
+            needs_examples=needs_examples,
+            advice=_advice(standing, needs_examples, _rival(aoi_id, confusions, names)),
+        )
+
+    suggestion_count = unlabelled.counts.total()
+    evidence = [Evidence(kind=each.kind, share=round(each.share, 4)) for each in validation.evidence]
+    return ModelReport(
+        fitted_at=fit.at if fit else None,
+        example_count=fit.example_count if fit else 0,
+        held_out_count=scores.held_out_count,
+        accuracy=scores.accuracy,
+        macro_f1=scores.macro_f1,
+        suggestion_count=suggestion_count,
+        green_count=unlabelled.green_count,
+        expected_accuracy=unlabelled.confidence_sum / suggestion_count if suggestion_count else None,
+        aois=[of_aoi(aoi_id) for aoi_id in names],
+        confusions=confusions[:_MAX_CONFUSIONS],
+        evidence=sorted(evidence, key=lambda each: -each.share),
+        history=_thin(await full_fits.history(db, project_id)),
+    )
+
+
+@dataclass
+class _Tally:
+    counts: Counter[int] = field(default_factory=Counter)  # by suggested AOI
+    green_count: int = 0
+    confidence_sum: float = 0
+
+
+async def _tally_unlabelled(db: Db, project_id: UUID) -> _Tally:
+    tally, thresholds = _Tally(), await aois.thresholds(db, project_id)
+    async for _, is_open, ranked in teaching.open_fixations(db, project_id):
+        if ranked:
+            counted = is_open & ranked.has_suggestion
+            tally.counts.update(ranked.aoi_ids[counted, 0].tolist())
+            tally.green_count += int(ranked.is_green(thresholds)[counted].sum())
+            tally.confidence_sum += float(ranked.confidences()[counted].sum())
+    return tally
+
+
+def _standing(aoi_id: int, example_count: int, reliable: bool, scores: Scores) -> Standing:
+    if not example_count:
+        return "no_examples"
+    if scores.held_out(aoi_id) < _TESTED_FROM:
+        return "untested"
+    return "good" if reliable and scores.f1(aoi_id) >= _GOOD_FROM else "weak"
+
+
+def _rival(aoi_id: int, confusions: list[Confusion], names: Mapping[int, str]) -> str | None:
+    """The AOI that it is most often taken for, or that is most often taken for it."""
+    for confusion in confusions:
+        if aoi_id == confusion.aoi_id:
+            return names[confusion.suggested_aoi_id]
+        if aoi_id == confusion.suggested_aoi_id:
+            return names[confusion.aoi_id]
+    return None
+
+
+def _advice(standing: Standing, needs_examples: bool, rival: str | None) -> str:
+    match standing:
+        case "no_examples":
+            return "Label a few fixations on it, or add an example image."
+        case "untested" if needs_examples:
+            return "Too few examples were tested. Label more, from different moments."
+        case "untested":
+            return "Its examples have not been tested yet."
+        case "weak" if rival and needs_examples:
+            return f"It gets mixed up with “{rival}”. Label more of both."
+        case "weak" if rival:
+            return f"It gets mixed up with “{rival}” despite many examples. Look for slips, or review both definitions."
+        case "weak":
+            return "The model is not sure of it yet. Label more, from different moments."
+        case "good":
+            return "The model knows it well."
+
+
+def _thin(points: list[FitPoint]) -> list[FitPoint]:
+    """Of fits in a row on equally many examples, the last. Then evenly, keeping the first and the last."""
+    distinct = [p for i, p in enumerate(points, 1) if i == len(points) or points[i].example_count != p.example_count]
+    chosen = np.linspace(0, len(distinct) - 1, min(len(distinct), _MAX_HISTORY)).round().astype(int)
+    return [distinct[index] for index in chosen]
