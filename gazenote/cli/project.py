@@ -1,47 +1,24 @@
 """The commands that work on a project through the API."""
 
-import csv
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gazenote.cli.common import ProjectName, Wait, open_project, print_csv
 from gazenote.cli.progress import progress_line
 from gazenote.errors import BadInput
-from gazenote.spreadsheets import escape
 
 if TYPE_CHECKING:
-    from gazenote.client import ImportResult, Project
-
-ProjectName = Annotated[str, typer.Argument(help="The project's name.")]
-Wait = Annotated[
-    bool, typer.Option("--wait", help="First wait until the suggestions come from a full fit on all labels.")
-]
-
+    from gazenote.client import ImportResult
 
 _NOT_CSV = {".gz", ".json", ".ods", ".parquet", ".tsv", ".xls", ".xlsx", ".zip"}
 
 
 class ExportTable(StrEnum):
     FIXATIONS = "fixations"
-
-
-@contextmanager
-def _open(name: str, *, create: bool = False, wait: bool = False) -> Iterator["Project"]:
-    from gazenote.client import Client
-
-    with Client() as client:
-        project = client.project(name, create=create)
-        if wait:
-            with progress_line() as report:
-                model = project.wait(report)
-            if model.version is None:
-                typer.echo("There are no suggestions yet: the model needs labels for two AOIs.", err=True)
-        yield project
 
 
 def import_recordings(
@@ -54,7 +31,7 @@ def import_recordings(
     search = importing.search(paths)
     results = search.failures
     if search.found:  # or a mistyped path would leave an empty project
-        with _open(project, create=True) as opened, progress_line() as report:
+        with open_project(project, create=True) as opened, progress_line() as report:
             results = opened.import_found(search, report)
     for result in results:
         _print_result(result)
@@ -78,7 +55,7 @@ def import_labels(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Columns: recording, fixation_id, aoi.")],
 ) -> None:
     """Store labels from a CSV file. Creates missing AOIs."""
-    with _open(project) as opened:
+    with open_project(project) as opened:
         result = opened.import_labels(file)
     typer.echo(f"Labels stored: {result.stored_count:,}. Already there: {result.unchanged_count:,}.")
     if result.created_aois:
@@ -91,9 +68,9 @@ def next_fixations(
     wait: Wait = False,
 ) -> None:
     """Print the fixations most worth labelling now, as CSV."""
-    with _open(project, wait=wait) as opened:
-        rows = [(escape(fixation.recording), escape(fixation.vendor_id)) for fixation in opened.next(count)]
-    csv.writer(sys.stdout, lineterminator="\n").writerows([("recording", "fixation_id"), *rows])
+    with open_project(project, wait=wait) as opened:
+        rows = [(fixation.recording, fixation.vendor_id) for fixation in opened.next(count)]
+    print_csv(["recording", "fixation_id"], rows)
 
 
 def export(
@@ -107,7 +84,7 @@ def export(
     """Write one row for each fixation, with its label and its suggestion."""
     if output and output.suffix.lower() in _NOT_CSV:
         raise BadInput(f"The {table} table is written as CSV, so give a name that ends in .csv, not {output.name}.")
-    with _open(project, wait=wait) as opened:
+    with open_project(project, wait=wait) as opened:
         for recording in opened.recordings():
             if recording.state == "extracting":
                 typer.echo(f"{recording.name} is left out: it is still being imported. Use --wait.", err=True)

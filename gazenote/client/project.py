@@ -28,9 +28,9 @@ class Project:
         change = {"assisted": assisted, "retrain_every": retrain_every}
         return self._http.call(schemas.Project, "PATCH", self.path, json=change)
 
-    def aois(self) -> list[schemas.Aoi]:
-        """Without the removed ones."""
-        return [aoi for aoi in self._http.call(list[schemas.Aoi], "GET", f"{self.path}/aois") if not aoi.removed]
+    def aois(self, *, with_removed: bool = False) -> list[schemas.Aoi]:
+        aois = self._http.call(list[schemas.Aoi], "GET", f"{self.path}/aois")
+        return [aoi for aoi in aois if with_removed or not aoi.removed]
 
     def aoi(self, name: str) -> schemas.Aoi:
         return _named(self.aois(), name, "AOI")
@@ -42,7 +42,13 @@ class Project:
         return self._http.call(schemas.Aoi, "POST", f"{self.path}/aois", json=new)
 
     def rename_aoi(self, name: str, new_name: str) -> schemas.Aoi:
-        return self._http.call(schemas.Aoi, "PATCH", f"{self.path}/aois/{self.aoi(name).id}", json={"name": new_name})
+        return self._change_aoi(name, {"name": new_name})
+
+    def set_threshold(self, aoi: str, green_from: float | None) -> schemas.Aoi:
+        """The confidence from which its suggestions are green: 0.5 to 1 (never), or None to follow the trust."""
+        if green_from is not None and not 0.5 <= green_from <= 1:  # JSON cannot carry NaN to the server's check
+            raise GazenoteError(f"A threshold is a confidence from 0.5 to 1, not {green_from}.")
+        return self._change_aoi(aoi, {"green_from": green_from})
 
     def remove_aoi(self, name: str) -> None:
         self._http.send("DELETE", f"{self.path}/aois/{self.aoi(name).id}")
@@ -52,6 +58,18 @@ class Project:
         return self._http.call(
             schemas.Example, "POST", path, params={"filename": name_after(file.name)}, content=file.read_bytes()
         )
+
+    def keep_example(self, example_id: UUID) -> None:
+        """Takes an example image off the list of slips. For a fixation, give its label again."""
+        self._http.send("POST", f"{self.path}/examples/{example_id}/keep")
+
+    def delete_example(self, example_id: UUID) -> None:
+        self._http.send("DELETE", f"{self.path}/examples/{example_id}")
+
+    def copy_examples(self, source: "Project") -> schemas.ExampleCopy:
+        """Takes over another project's AOIs, its example images, and a sample of its labelled fixations."""
+        body = {"from_project_id": str(source.id)}
+        return self._http.call(schemas.ExampleCopy, "POST", f"{self.path}/examples/copy", json=body)
 
     def import_recordings(self, *paths: FilePath, report: Report = ignore) -> list[importing.ImportResult]:
         """Waits until each recording under the paths is ready or has failed. A failure has an `error`."""
@@ -91,6 +109,19 @@ class Project:
 
     def model(self) -> schemas.ModelStatus:
         return self._http.call(schemas.ModelStatus, "GET", f"{self.path}/model")
+
+    def report(self) -> schemas.ModelReport:
+        """How good the model is, as of its last full fit."""
+        return self._http.call(schemas.ModelReport, "GET", f"{self.path}/model/report")
+
+    def slips(self) -> list[schemas.Slip]:
+        """The labels that are most likely wrong, the likeliest first."""
+        return self._http.call(list[schemas.Slip], "GET", f"{self.path}/model/slips")
+
+    def similar(self, recording: str, position: int) -> list[schemas.LabelledExample]:
+        """The labelled examples that look most like the fixation at this position, the most similar first."""
+        path = f"{self.path}/recordings/{self.recording(recording).id}/similar/{position}"
+        return self._http.call(list[schemas.LabelledExample], "GET", path)
 
     def wait(self, report: Report = ignore) -> schemas.ModelStatus:
         """Returns once all suggestions come from a full fit on every label stored by now, or raises the reason."""
@@ -135,6 +166,9 @@ class Project:
     def write_fixations(self, output: BinaryIO) -> None:
         with self._http.stream("GET", f"{self.path}/exports/fixations.csv") as response:
             output.writelines(response.iter_bytes())
+
+    def _change_aoi(self, name: str, change: dict[str, object]) -> schemas.Aoi:
+        return self._http.call(schemas.Aoi, "PATCH", f"{self.path}/aois/{self.aoi(name).id}", json=change)
 
     def _write(self, write: dict[str, object]) -> UUID:
         body = {"writes": [{**write, "key": str(uuid4())}]}

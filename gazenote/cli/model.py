@@ -1,0 +1,90 @@
+"""The commands about a project's model and the examples that it learns from."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gazenote.cli import report_text
+from gazenote.cli.common import ProjectName, Wait, open_project, print_csv
+from gazenote.cli.progress import progress_line
+from gazenote.errors import BadInput
+
+if TYPE_CHECKING:
+    from gazenote.client import Project
+    from gazenote.schemas import LabelledExample
+
+_EXAMPLE_COLUMNS = "recording", "fixation_id", "example_id", "aoi"
+
+
+def model(
+    project: ProjectName,
+    as_json: Annotated[bool, typer.Option("--json", help="For a program to read.")] = False,
+    wait: Wait = False,
+) -> None:
+    """Say how good the model is at each AOI, and what it needs."""
+    with open_project(project, wait=wait) as opened:
+        report, status = opened.report(), opened.model()
+    typer.echo(report.model_dump_json(indent=2) if as_json else report_text.describe(report, status))
+
+
+def slips(project: ProjectName, wait: Wait = False) -> None:
+    """Print the labels that are most likely wrong, as CSV."""
+    with open_project(project, wait=wait) as opened:
+        found, names = opened.slips(), _aoi_names(opened)
+    rows = ([*_cells(slip, names), names[slip.suggested_aoi_id], slip.confidence] for slip in found)
+    print_csv([*_EXAMPLE_COLUMNS, "suggested_aoi", "confidence"], rows)
+
+
+def similar(
+    project: ProjectName,
+    recording: Annotated[str, typer.Argument(help="The recording's name.")],
+    fixation_id: Annotated[str, typer.Argument(help="The vendor's id, as in the export.")],
+    wait: Wait = False,
+) -> None:
+    """Print the labelled examples that look most like a fixation, as CSV."""
+    with open_project(project, wait=wait) as opened:
+        vendor_ids = opened.fixations(recording).vendor_ids
+        if fixation_id not in vendor_ids:
+            raise BadInput(f"The recording “{recording}” has no fixation with the id “{fixation_id}”.")
+        found, names = opened.similar(recording, vendor_ids.index(fixation_id)), _aoi_names(opened)
+    print_csv(_EXAMPLE_COLUMNS, (_cells(example, names) for example in found))
+
+
+def copy_examples(
+    project: ProjectName, source: Annotated[str, typer.Option("--from", help="The project to copy from.")]
+) -> None:
+    """Start from another project's AOIs and examples. Creates the project."""
+    # The source first, or a mistyped one would leave an empty project.
+    with open_project(source) as other, open_project(project, create=True) as opened, progress_line() as report:
+        report(f"Copying examples from {other.name}…")
+        result = opened.copy_examples(other)
+    typer.echo(f"Example images added: {result.added_count:,}.")
+    if result.created_aois:
+        typer.echo(f"New AOIs: {', '.join(result.created_aois)}")
+
+
+def threshold(
+    project: ProjectName,
+    aoi: Annotated[str, typer.Argument(help="The AOI's name.")],
+    confidence: Annotated[float | None, typer.Argument(min=0.5, max=1, help="1 means never green.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Follow the trust slider again.")] = False,
+) -> None:
+    """Show or set the confidence from which an AOI's suggestions are green."""
+    if clear and confidence is not None:
+        raise BadInput("Give either a confidence or --clear.")
+    with open_project(project) as opened:
+        now = opened.set_threshold(aoi, confidence) if clear or confidence is not None else opened.aoi(aoi)
+    if now.green_from is None:
+        typer.echo(f"{now.name}: follows the trust slider")
+    else:
+        typer.echo(f"{now.name}: {'never green' if now.green_from == 1 else f'green from {now.green_from:g}'}")
+
+
+def _aoi_names(project: "Project") -> dict[int, str]:
+    return {aoi.id: aoi.name for aoi in project.aois(with_removed=True)}
+
+
+def _cells(example: "LabelledExample", names: dict[int, str]) -> list[object]:
+    if fixation := example.fixation:
+        return [fixation.recording, fixation.vendor_id, "", names[example.aoi_id]]
+    return ["", "", example.example_id, names[example.aoi_id]]

@@ -1,0 +1,78 @@
+"""The model's report in plain words."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gazenote.schemas import ModelReport, ModelStatus
+
+_HISTORY_POINTS = 6
+
+
+def describe(report: "ModelReport", status: "ModelStatus") -> str:
+    parts = [
+        [status.message],
+        _accuracy(report),
+        _aoi_table(report),
+        _confusions(report),
+        _evidence_and_history(report),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.0%}"
+
+
+def _accuracy(report: "ModelReport") -> list[str]:
+    lines = []
+    if report.accuracy is not None:
+        lines += [
+            f"Held out: {report.accuracy:.0%} of {report.held_out_count:,} examples were recognised by models that had"
+            f" not seen them (macro F1 {report.macro_f1:.2f}).",
+            "  This is measured on the labelled fixations. If they came from `gazenote next` or the teaching queue,",
+            "  they are the hardest ones, and the model does better on the others.",
+        ]
+    elif report.fitted_at:
+        lines += ["Held out: there are too few examples to test the model on."]
+    if report.expected_accuracy is not None:
+        lines += [
+            f"Expected: about {report.expected_accuracy:.0%} of the suggestions for {report.suggestion_count:,}"
+            f" unlabelled fixations are right. Green at the default trust: {report.green_count:,}.",
+            "  This is the model's own estimate. Nobody has checked these.",
+        ]
+    return lines
+
+
+def _aoi_table(report: "ModelReport") -> list[str]:
+    header = ["AOI", "Examples", "Precision", "Recall", "Suggested", "Standing", "Advice"]
+    rows = [
+        [
+            aoi.name,
+            *(f"{aoi.example_count:,}", _percent(aoi.precision), _percent(aoi.recall), f"{aoi.suggestion_count:,}"),
+            aoi.standing.replace("_", " "),
+            aoi.advice + ("" if aoi.reliable or not aoi.suggestion_count else " Not green for now."),
+        ]
+        for aoi in report.aois
+    ]
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return [
+        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "<>>>><<", widths, strict=True)).rstrip()
+        for row in (header, *rows)
+    ]
+
+
+def _confusions(report: "ModelReport") -> list[str]:
+    names = {aoi.aoi_id: aoi.name for aoi in report.aois}
+    lines = [f"  {names[c.aoi_id]} taken for {names[c.suggested_aoi_id]}: {c.count:,}" for c in report.confusions]
+    return ["Commonest mistakes on held-out examples:", *lines] if lines else []
+
+
+def _evidence_and_history(report: "ModelReport") -> list[str]:
+    lines = []
+    if leans_on := [f"{each.kind} {each.share:.0%}" for each in report.evidence if round(each.share, 2)]:
+        lines += [f"It goes by: {', '.join(leans_on)}."]
+    if len(report.history) > 1:
+        step = -(-len(report.history) // _HISTORY_POINTS)
+        points = [f"{point.accuracy:.0%} at {point.example_count:,}" for point in report.history[::-step][::-1]]
+        lines += [f"Held-out accuracy by number of examples: {', '.join(points)}."]
+    return lines
