@@ -29,6 +29,12 @@ def eventually(check, timeout_s=90, pause_s=0.1):
     return result
 
 
+def run_apart(coroutine):
+    """In a thread, because Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def exported(project, *, wait=False):
     """The rows of a project's export, as dicts."""
     if wait:
@@ -132,19 +138,17 @@ class Stack:
         assert not check or result.returncode == 0, result.stderr
         return result
 
-    def sql(self, query, *arguments):
+    def sql(self, query, *arguments, url=None):
         """For what no route shows or sets up."""
 
         async def fetch():
-            db = await asyncpg.connect(self.process("api").environ()["GAZENOTE_DATABASE_URL"])
+            db = await asyncpg.connect(url or self.process("api").environ()["GAZENOTE_DATABASE_URL"])
             try:
                 return await db.fetch(query, *arguments)
             finally:
                 await db.close()
 
-        # In a thread, because Playwright keeps an event loop running in this one.
-        with ThreadPoolExecutor() as thread:
-            return thread.submit(asyncio.run, fetch()).result()
+        return run_apart(fetch())
 
 
 def _is_zombie(process):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.api.helpers import Study, write_recording
+from tests.api.helpers import Study, import_demo, write_recording
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +17,4 @@ def study(stack, project, small_recording):
 @pytest.fixture
 def desk(project, demo):
     """A project with the demo's recordings and AOIs, and no labels."""
-    for aoi in demo.aois:
-        project.add_aoi(aoi.name)
-    assert not any(result.error for result in project.import_recordings(*demo.recordings))
-    return project
+    return import_demo(project, demo)

@@ -3,6 +3,7 @@ import json
 from contextlib import contextmanager
 from uuid import uuid4
 
+from gazenote_api.settings import Settings
 from tests.stack import exported
 from tests.videos import write_plain_recording
 
@@ -11,6 +12,13 @@ def write_recording(folder, count=8):
     """Fixation n, from 1, has its midpoint on frame n."""
     fixations = [(n, 100 * n - 20, 100 * n + 20, 30 * n % 320, 120) for n in range(1, count + 1)]
     return write_plain_recording(folder, range(0, 100 * (count + 2), 100), fixations)
+
+
+def import_demo(project, demo):
+    for aoi in demo.aois:
+        project.add_aoi(aoi.name)
+    assert not any(result.error for result in project.import_recordings(*demo.recordings))
+    return project
 
 
 def read_labels(path):
@@ -27,6 +35,13 @@ def labels_of(project, demo, recording="P01"):
     """The true AOI of each of a demo recording's fixations, by gazenote's id."""
     truth, fixations = read_labels(demo.truth), project.fixations(recording)
     return {id_: truth[recording, vendor] for id_, vendor in zip(fixations.ids, fixations.vendor_ids, strict=True)}
+
+
+def worker_settings(stack, **changes):
+    """For a test that plays the worker."""
+    environment = stack.process("worker").environ()
+    names = "database_url", "nats_url", "blob_url", "signing_key", "model_server"
+    return Settings(**{name: environment[f"GAZENOTE_{name.upper()}"] for name in names} | changes)
 
 
 @contextmanager

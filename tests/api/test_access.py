@@ -59,6 +59,15 @@ def test_another_team_finds_no_route_into_a_project(stack, study, document, outs
     }
 
 
+def test_another_team_cannot_copy_a_projects_examples(stack, project, outsider):
+    project.add_aoi("cup")
+    with httpx.Client(base_url=f"{stack.url}/api/v1/projects", headers=outsider) as http:
+        own = http.post(f"{stack.url}/api/v1/projects", json={"name": "Theirs"}).json()["id"]
+        answer = http.post(f"/{own}/examples/copy", json={"from_project_id": str(project.id)})
+        assert (answer.status_code, answer.json()["message"]) == (404, "There is no such project to copy from.")
+        assert "cup" not in http.get(f"/{own}/aois").raise_for_status().text
+
+
 def test_one_projects_things_are_not_reached_through_another(stack, study, document):
     other = stack.client.project(uuid4().hex, create=True)
     recording_id = study.project.recording("r1").id

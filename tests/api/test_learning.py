@@ -1,9 +1,13 @@
 """The loop: labels lead to a training, and the training to suggestions."""
 
+from itertools import islice
 from uuid import uuid4
 
-from tests.api.helpers import accuracy, labels_of, notices, read_labels
-from tests.stack import eventually, exported
+from gazenote.model.v1 import model_pb2 as pb
+from gazenote_api import backend
+from gazenote_api.store import jobs, lessons, models
+from tests.api.helpers import accuracy, labels_of, notices, read_labels, worker_settings
+from tests.stack import eventually, exported, run_apart
 
 
 def suggested_aois(project):
@@ -15,6 +19,10 @@ def versions(stack, project):
         "SELECT v.* FROM model_versions v JOIN models m ON m.id = model_id WHERE project_id = $1 ORDER BY number",
         project.id,
     )
+
+
+def made(stack, project):
+    return [(version["example_count"], version["full_fit"]) for version in versions(stack, project)]
 
 
 def test_suggestions_are_pushed_after_the_first_labels_and_improve_with_more(stack, desk, demo):
@@ -35,36 +43,68 @@ def test_suggestions_are_pushed_after_the_first_labels_and_improve_with_more(sta
     assert {recording.suggestions for recording in desk.recordings()} == {"done"}
 
 
-def test_enough_labels_or_a_pause_start_a_quick_update_and_idleness_a_full_fit(stack, desk, demo):
+def test_what_starts_a_quick_update_and_what_a_full_fit(stack, desk, demo):
     def move_last_change(by):
         stack.sql(f"UPDATE projects SET examples_changed_at = now() + interval '{by}' WHERE id = $1", desk.id)
 
-    def label_with_no_pause(count):
+    def label_with_no_pause(count, aoi=None):
         with stack.without("worker"):
-            desk.label(dict(labels.pop() for _ in range(count)))
+            desk.label({id_: aoi or right for id_, right in islice(labels, count)})
             move_last_change("1 hour")
 
-    labels = list(labels_of(desk, demo).items())
-    desk.label(dict(labels.pop() for _ in range(30)))
+    def reliable():
+        path = f"{desk.path}/recordings/{desk.recording('P02').id}/suggestions"
+        eventually(lambda: stack.http.get(path).json()["model_version"] == desk.model().version)
+        return stack.http.get(path).json()["reliable_aoi_ids"]
+
+    labels = iter((labels_of(desk, demo) | labels_of(desk, demo, "P02")).items())
+    desk.label(dict(islice(labels, 70)))
     desk.configure(retrain_every=5)
     desk.wait()
     stack.sql("UPDATE projects SET full_fit_wanted_until = now() WHERE id = $1", desk.id)
+    at_full_fit = reliable()
 
     label_with_no_pause(4)
     eventually(lambda: desk.model().message == "Learns again after 1 more label, or when you pause.")
     label_with_no_pause(1)
-    eventually(lambda: desk.model().example_count == 35)
-    desk.label(dict([labels.pop()]))
-    eventually(lambda: desk.model().example_count == 36)
+    eventually(lambda: desk.model().example_count == 75)
+    assert reliable() == at_full_fit != []
+    desk.label(dict([next(labels)]))
+    eventually(lambda: desk.model().example_count == 76)
     move_last_change("-1 hour")
-    eventually(lambda: versions(stack, desk)[-1]["full_fit"])
+    eventually(lambda: made(stack, desk)[-4:] == [(70, True), (75, False), (76, False), (76, True)])
 
-    made = [(version["example_count"], version["full_fit"]) for version in versions(stack, desk)]
-    assert made[-4:] == [(30, True), (35, False), (36, False), (36, True)]
+    label_with_no_pause(5, desk.add_aoi("pen").name)
+    eventually(lambda: made(stack, desk)[-2:] == [(81, False), (81, True)])
+    label_with_no_pause(41)
+    eventually(lambda: made(stack, desk)[-2:] == [(122, False), (122, True)])
     assert [version["weights"] is not None for version in versions(stack, desk)].count(True) == 1
 
 
-def test_the_model_keeps_nothing_of_labels_that_were_taken_back(stack, desk, demo):
+def test_quick_updates_go_on_during_a_full_fit_and_follow_it_again(stack, study):
+    """The fit is held up at the last moment, by playing its worker."""
+    study.project.configure(retrain_every=1)
+    study.send(study.label_write(study.cup, 0, 1), study.label_write(study.book, 2, 3))
+    study.project.wait()
+    stack.sql("UPDATE projects SET full_fit_wanted_until = now() WHERE id = $1", study.project.id)
+
+    async def fit_slowly(settings):
+        async with backend.connect(settings) as connected:
+            await jobs.claim(connected.pool, study.project.id, "fit", study.project.id)
+            lesson = await lessons.of_project(connected.pool, study.project.id)
+            lesson.request.kind = pb.TRAINING_KIND_FULL_FIT
+            reply = await connected.model_server.train(study.project.id, lesson.request)
+            study.send(study.label_write(study.cup, 4))
+            eventually(lambda: study.project.model().example_count == 5)
+            async with connected.change(study.project.id) as db:
+                await models.note_training(db, study.project.id, lesson, reply)
+
+    run_apart(fit_slowly(worker_settings(stack)))
+    expected = [(4, True), (5, False), (4, True), (5, False)]
+    eventually(lambda: made(stack, study.project)[-4:] == expected)
+
+
+def test_the_model_keeps_nothing_of_labels_taken_back_or_of_the_order_of_imports(stack, desk, demo):
     """Scenario: the wrong key, as far as the model's examples go."""
     right = dict(list(labels_of(desk, demo).items())[:40])
     later = desk.fixations("P01").ids[40:]
@@ -76,12 +116,15 @@ def test_the_model_keeps_nothing_of_labels_that_were_taken_back(stack, desk, dem
     desk.label(dict.fromkeys(later[10:15], None) | dict.fromkeys(later[15:20], "uncodable") | right)
 
     clean = stack.client.project(uuid4().hex, create=True)
-    clean.import_recordings(*demo.recordings)
+    clean.import_recordings(demo.recordings[0])
     clean.import_labels(demo.starting_labels)
+    first_fit = clean.wait()
+    clean.import_recordings(demo.recordings[1])
 
     assert desk.wait().example_count == 40
     ours, theirs = ([(r["suggested_aoi"], r["confidence"]) for r in exported(p, wait=True)] for p in (desk, clean))
     assert ours == theirs
+    assert clean.model().version > first_fit.version, "a recording without labels is news to the model"
 
 
 def test_suggestions_take_in_a_third_aoi_across_a_restart_of_the_model_server(stack, desk, demo):
