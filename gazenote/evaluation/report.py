@@ -1,9 +1,10 @@
 """Writes an evaluation for programs, for a browser and for a terminal."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from gazenote.evaluation import effort, paper_frnet, plain_classifier, plots
 from gazenote.evaluation.plan import BASE_EXAMPLES_PER_AOI, Part
@@ -18,15 +19,11 @@ _UNDEFINED = "–"
 
 def save(evaluation: Evaluation, folder: Path) -> None:
     _replace(folder / JSON_NAME, evaluation.model_dump_json(indent=1))
-    _replace(folder / REPORT_NAME, page(evaluation))
+    _replace(folder / REPORT_NAME, _page(evaluation))
 
 
-def page(evaluation: Evaluation) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    environment.filters |= {"figure": _figure, "percent": _percent, "mean": mean_of, "count_of": "{:,}".format}
-    return environment.get_template("report.html").render(
+def _page(evaluation: Evaluation) -> str:
+    return _template().render(
         **dict(evaluation),
         plots=plots,
         with_spread=_with_spread,
@@ -54,6 +51,14 @@ def summary_lines(evaluation: Evaluation) -> Iterator[str]:
     for part, curve in evaluation.effort.items():
         order = "as gazenote asks" if part == Part.EFFORT else "in recording order"
         yield f"Labelled for {_percent(curve.target_accuracy, 0)} right, {order}: {_percent(curve.reached.share)}"
+
+
+@cache
+def _template() -> Template:
+    loader = PackageLoader(__package__)
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {"figure": _figure, "percent": _percent, "mean": mean_of, "count_of": "{:,}".format}
+    return environment.get_template("report.html")
 
 
 def _figure(value: float | None, decimals: int = 3) -> str:

@@ -116,7 +116,7 @@ def _parse_merges(merges: Sequence[str], aois: Collection[str]) -> dict[str, str
             raise BadInput(f"--merge {merge}: write it as NEW=A,B.")
         if name_key(new) in (UNCODABLE, CANNOT_TELL):
             raise BadInput(f"--merge {merge}: “{new}” is not an AOI that a model can learn.")
-        new = spellings.setdefault(name_key(new), new)
+        new = spellings.setdefault(name_key(new), name_after(new))
         for cell in next(csv.reader([listed], skipinitialspace=True)):
             aoi = known.find(cell)
             if aoi is None:
