@@ -56,7 +56,11 @@ def test_a_project_learns_from_anothers_examples_and_does_not_need_it_afterwards
     other.wait()
     shutil.rmtree(blobs / str(other.id))
     assert not stack.sql("SELECT FROM discarded_blobs WHERE starts_with(key, $1)", f"{project.id}/examples")
-    project.rename_aoi("plant", "plant")
+    project.wait()
+    project.delete_example(mug.example_ids[0])
+    project.wait()
+    assert project.report().example_count == 40, "there is a fit to wait for, even without recordings"
+    project.rename_aoi("PLANT", "plant")
     project.import_recordings(demo.recordings[1])
     assert accuracy(exported(project, wait=True), read_labels(demo.truth)) > 0.7
     assert project.similar("P02", 0)[0].example_id in {id_ for aoi in project.aois() for id_ in aoi.example_ids}

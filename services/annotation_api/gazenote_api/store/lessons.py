@@ -89,9 +89,11 @@ async def _add_recordings(db: Db, project_id: UUID, request: pb.TrainRequest, ao
     """Those with an embedded label, and those that are complete, whose unlabelled fixations teach too."""
     rows = await db.fetch(
         f"""
-        SELECT id, revision, embedded_count, state = 'ready' AND embedded_count = fixation_count AS complete,
-            (SELECT {_PACKED} FROM training_labels WHERE recording_id = r.id) AS labels
-        FROM recordings r WHERE project_id = $1 AND state <> 'failed' ORDER BY name
+        WITH packed AS MATERIALIZED (
+            SELECT recording_id AS id, {_PACKED} AS labels FROM training_labels WHERE project_id = $1 GROUP BY 1
+        )
+        SELECT id, revision, embedded_count, state = 'ready' AND embedded_count = fixation_count AS complete, labels
+        FROM recordings LEFT JOIN packed USING (id) WHERE project_id = $1 AND state <> 'failed' ORDER BY name
         """,
         project_id,
     )

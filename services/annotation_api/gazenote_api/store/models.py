@@ -148,14 +148,18 @@ async def is_fully_fitted(db: Db, project_id: UUID, revision: int) -> bool:
     """
     fitted: bool = await db.fetchval(
         """
+        WITH fits AS (
+            SELECT number FROM model_versions v JOIN annotation_models m ON m.id = v.model_id
+            JOIN projects p ON p.id = m.project_id
+            WHERE p.id = $1 AND v.full_fit AND v.saw_all_examples
+              AND v.examples_revision >= greatest($2, p.recordings_revision)
+        )
         SELECT NOT EXISTS (SELECT FROM uploads WHERE project_id = $1 AND state = 'scanning') AND CASE
             WHEN m.current_version IS NULL THEN m.saw_all_examples AND m.examples_revision = p.examples_revision
-            ELSE NOT EXISTS (
+            ELSE EXISTS (TABLE fits) AND NOT EXISTS (
                 SELECT FROM recordings r WHERE r.project_id = $1 AND r.state <> 'failed' AND NOT EXISTS (
-                    SELECT FROM suggestions s JOIN model_versions v ON (v.model_id, v.number) = (m.id, s.model_version)
+                    SELECT FROM suggestions s JOIN fits ON fits.number = s.model_version
                     WHERE s.recording_id = r.id AND s.revision = r.revision AND s.embedded_count = r.fixation_count
-                      AND v.full_fit AND v.saw_all_examples
-                      AND v.examples_revision >= greatest($2, p.recordings_revision)
                 )
             )
         END AND NOT EXISTS (SELECT FROM recordings WHERE project_id = $1 AND state = 'extracting')
