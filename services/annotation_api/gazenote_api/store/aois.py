@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterator
 from uuid import UUID
 
 from gazenote.errors import BadInput
+from gazenote.label_tables import CANNOT_TELL
 from gazenote.model import GREEN_FROM, MAX_AOIS
 from gazenote.schemas import Aoi, AoiChange, NewAoi
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import projects
 from gazenote_api.store.database import Db
-
-CANNOT_TELL = "cannot tell"  # how the screen shows `uncodable`
 
 _KEYS = "123456789" + string.ascii_lowercase + string.ascii_uppercase
 _COLOURS = [

@@ -48,7 +48,7 @@ async def note_training(db: Db, project_id: UUID, taught: Lesson, reply: pb.Trai
     if is_full_fit:  # a worker that lost its lease may come second
         is_overtaken = last_fit is not None and last_fit.examples_revision > taught.examples_revision
     else:
-        is_overtaken = taught.request.base_version != await current_weights(db, project_id)
+        is_overtaken = taught.request.base_version != (await current_weights(db, project_id) or "")
     if is_overtaken:
         await discards.add(
             db, keys=[keys.model_version(project_id, MODEL_NAME, reply.version)] if reply.version else []
