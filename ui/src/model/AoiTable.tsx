@@ -18,7 +18,7 @@ type Props = { projectId: string; rows: AoiReport[]; aois: ReadonlyMap<number, A
 export function AoiTable({ projectId, rows, aois }: Props) {
   const rowsById = new Map(rows.map((row) => [row.aoi_id, row]));
   return (
-    <Card title="Each AOI" note="Only an AOI that the model is good at gets green suggestions">
+    <Card title="Each AOI" note="An AOI’s own threshold replaces the trust slider’s">
       <table className="table aoi-table">
         <thead>
           <tr>
@@ -62,9 +62,11 @@ function AoiRows({ projectId, aoi, row }: { projectId: string; aoi: Aoi; row: Ao
           <ThresholdSelect projectId={projectId} aoi={aoi} />
         </td>
       </tr>
-      {(row.standing !== "good" || row.needs_examples) && (
+      {(row.standing === "weak" || row.standing === "untested") && (
         <tr className="advice">
-          <td colSpan={6}>{row.advice}</td>
+          <td colSpan={6}>
+            {row.advice} {!row.reliable && "It gets no green suggestions yet."}
+          </td>
         </tr>
       )}
     </tbody>

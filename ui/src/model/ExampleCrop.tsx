@@ -9,7 +9,7 @@ export function describePlace({ fixation }: LabelledExample) {
   return fixation ? `${fixation.recording}, fixation ${fixation.vendor_id}` : "example image";
 }
 
-/** A fixation's crop with a mark on the gaze, or an example image. */
+/** A fixation's crop or an example image, with a mark on its centre: that is the gaze, or stands for it. */
 export function ExampleCrop({ projectId, example }: { projectId: string; example: LabelledExample }) {
   const { fixation } = example;
   const url = fixation
@@ -18,7 +18,7 @@ export function ExampleCrop({ projectId, example }: { projectId: string; example
   return (
     <span className="example-crop">
       <img src={url} alt="" loading="lazy" decoding="async" fetchPriority="low" />
-      {fixation && <span className="gaze" />}
+      <span className="gaze" />
     </span>
   );
 }

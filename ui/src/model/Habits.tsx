@@ -3,8 +3,6 @@ import type { Aoi, ModelReport } from "../api/types";
 import { Card, Meter } from "../components/controls";
 import { formatCount, formatShare } from "../format";
 
-const SHOWN_CONFUSIONS = 8;
-
 const EVIDENCE_TEXTS: Record<string, string> = {
   shape: "The look of the object",
   detail: "Fine detail at the gaze",
@@ -15,7 +13,7 @@ const EVIDENCE_TEXTS: Record<string, string> = {
 };
 
 export function Confusions({ report, aois }: { report: ModelReport; aois: ReadonlyMap<number, Aoi> }) {
-  const rows = report.confusions.slice(0, SHOWN_CONFUSIONS).flatMap(({ aoi_id, suggested_aoi_id, count }) => {
+  const rows = report.confusions.flatMap(({ aoi_id, suggested_aoi_id, count }) => {
     const [labelled, suggested] = [aois.get(aoi_id), aois.get(suggested_aoi_id)];
     return labelled && suggested ? { labelled, suggested, count } : [];
   });

@@ -46,17 +46,13 @@ export function ModelPage({ projectId }: { projectId: string }) {
       </header>
       {report.data.fitted_at ? (
         <div className="model-panel">
-          <div className="columns">
-            <div>
-              <Overall report={report.data} aois={aois} slipCount={slips.data.length} />
-              <AoiTable projectId={projectId} rows={report.data.aois} aois={aois} />
-            </div>
-            <div>
-              <Progress history={report.data.history} />
-              <Confusions report={report.data} aois={aois} />
-              <EvidenceCard evidence={report.data.evidence} />
-            </div>
+          <Overall report={report.data} aois={aois} slipCount={slips.data.length} />
+          <div className="model-side">
+            <Progress history={report.data.history} />
+            <Confusions report={report.data} aois={aois} />
+            <EvidenceCard evidence={report.data.evidence} />
           </div>
+          <AoiTable projectId={projectId} rows={report.data.aois} aois={aois} />
           <Slips projectId={projectId} slips={slips.data} aois={aois} />
         </div>
       ) : (

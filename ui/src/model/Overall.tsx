@@ -18,7 +18,7 @@ export function Overall({ report, aois, slipCount }: Props) {
           <Figure value={accuracy === null ? null : formatShare(accuracy)}>
             {accuracy === null
               ? "There are too few labels to test it. Label more fixations."
-              : `right on ${countOf(held_out_count, "label")}, each hidden from it for the test`}
+              : `right when tested on ${countOf(held_out_count, "label")} that it had not seen`}
           </Figure>
           <Figure value={macro_f1 === null ? null : macro_f1.toFixed(2)}>
             out of 1 when rare AOIs count as much as common ones (macro F1)
@@ -33,14 +33,14 @@ export function Overall({ report, aois, slipCount }: Props) {
           <p className="to-do">
             <CircleAlert />
             <span>
-              <b>More examples would help:</b> {listSome(needy.map(aoiName), NAMED_AOIS)}.
+              <b>Label more of:</b> {listSome(needy.map(aoiName), NAMED_AOIS)}.
             </span>
           </p>
         )}
         {slipCount > 0 && (
           <p className="to-do">
             <SearchCheck />
-            <button type="button" className="link" onClick={() => document.getElementById("slips")?.focus()}>
+            <button type="button" className="link" onClick={goToSlips}>
               Check {countOf(slipCount, "suspected slip")}
             </button>
           </p>
@@ -48,6 +48,12 @@ export function Overall({ report, aois, slipCount }: Props) {
       </div>
     </Card>
   );
+}
+
+function goToSlips() {
+  const slips = document.getElementById("slips");
+  slips?.scrollIntoView();
+  slips?.focus({ preventScroll: true });
 }
 
 function Figure({ value, children }: { value: string | null; children: string }) {

@@ -9,8 +9,8 @@ import { aoiName } from "../aois/aoi";
 import { keepExample, removeExample } from "../aois/requests";
 import type { Aoi, NamedFixation, Slip, Write } from "../api/types";
 import { Button, Name } from "../components/controls";
+import { formatChance } from "../format";
 import { workspaceRoute } from "../shell/routes";
-import { ChoiceTag } from "../workspace/ChoiceTag";
 import { useQueue } from "../writes/Saving";
 import { describePlace, ExampleCrop } from "./ExampleCrop";
 
@@ -27,9 +27,9 @@ export function SlipCard(props: Props) {
         <dd>
           <AoiTag aoi={labelled} />
         </dd>
-        <dt>Looks like</dt>
+        <dt>{formatChance(slip.confidence)} likely</dt>
         <dd>
-          <ChoiceTag aoi={suggested} confidence={slip.confidence} />
+          <AoiTag aoi={suggested} />
         </dd>
       </dl>
       <small className="row">

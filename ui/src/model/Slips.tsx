@@ -13,12 +13,7 @@ export function Slips({ projectId, slips, aois }: Props) {
   if (list.from !== slips)
     setList({ from: slips, shown: steadyList(list.shown, slips, exampleKey, (key) => dealtWith.has(key)) });
   return (
-    <Card
-      id="slips"
-      tabIndex={-1}
-      title="Suspected slips"
-      note="Labels that the model doubts. It may be the one that is wrong"
-    >
+    <Card id="slips" tabIndex={-1} title="Suspected slips" note="Labels that the model doubts. It can be wrong too">
       {list.shown.length === 0 ? (
         <p className="card-body muted">None at present. The model looks again whenever you pause.</p>
       ) : (
