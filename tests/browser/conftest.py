@@ -1,3 +1,4 @@
+import csv
 import os
 
 import pytest
@@ -40,6 +41,16 @@ def add_recording(project, tmp_path):
         assert result.error is None
 
     return add
+
+
+@pytest.fixture
+def truth(project, demo):
+    """The true AOIs of the demo's first recording, which the project has, with its AOIs and no labels."""
+    project.import_recordings(demo.recordings[0])
+    for aoi in demo.aois:
+        project.add_aoi(aoi.name)
+    with demo.truth.open() as table:
+        return [row["aoi"] for row in csv.DictReader(table) if row["recording"] == "P01"]
 
 
 @pytest.fixture

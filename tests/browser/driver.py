@@ -46,6 +46,7 @@ class Workspace:
         self.still = page.locator(".frame > canvas")
         self.focused = page.locator(".fixation[data-focused=true]")
         self.verdict = page.locator(".verdict")
+        self.reasons = page.get_by_label("Similar examples")
         self.hint = page.locator(".overlays.bottom")
         self.save_state = page.locator(".save-state")
         if project:
@@ -91,6 +92,19 @@ class Workspace:
 
     def still_png(self):
         return base64.b64decode(self.still.evaluate("canvas => canvas.toDataURL()").partition(",")[2])
+
+
+def suggestion_columns(aoi_ids, confidences, *, alternatives=None, unreliable_ids=()):
+    """An answer to put in place of the model's. `alternatives` gives an AOI's id and a confidence by position."""
+    seconds = [(alternatives or {}).get(position, (None, 0)) for position in range(len(aoi_ids))]
+    return {
+        "model_version": 1,
+        "aoi_ids": aoi_ids,
+        "confidences": confidences,
+        "alternative_aoi_ids": [aoi_id for aoi_id, _ in seconds],
+        "alternative_confidences": [confidence for _, confidence in seconds],
+        "reliable_aoi_ids": list(set(aoi_ids) - {None, *unreliable_ids}),
+    }
 
 
 def stored_labels(project, count):

@@ -1,23 +1,14 @@
-import csv
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import Workspace, stored_labels
-from tests.stack import exported
+from gazenote.model import GREEN_FROM
+from tests.browser.driver import Workspace, stored_labels, suggestion_columns
+from tests.stack import eventually, exported
 
 STOP_THE_CLOCK_A_SECOND_LATER = "() => { const now = performance.now() + 1000; performance.now = () => now; }"
-
-
-@pytest.fixture
-def truth(project, demo):
-    """The true AOIs of the demo's first recording, which the project has, with its AOIs and no labels."""
-    project.import_recordings(demo.recordings[0])
-    for aoi in demo.aois:
-        project.add_aoi(aoi.name)
-    with demo.truth.open() as table:
-        return [row["aoi"] for row in csv.DictReader(table) if row["recording"] == "P01"]
 
 
 def suggested_rows(page, name=""):
@@ -86,14 +77,22 @@ def test_suggestions_come_to_include_a_new_aoi_though_the_model_server_dies(page
 @pytest.fixture
 def suggest(workspace, page, project):
     """Switches to assisted mode, and lets the test decide what the suggestions are and when they change."""
-    columns = {"model_version": 1, "aoi_ids": [], "confidences": []}
+    columns = suggestion_columns([], [])
     page.route("**/suggestions", lambda route: route.fulfill(json=columns))
     page.get_by_role("switch", name="Assisted mode").click()
     expect(page.get_by_role("slider")).to_be_visible()
 
-    def arrive(names, confidences=None):
-        aoi_ids = [name and project.aoi(name).id for name in names]
-        columns.update(aoi_ids=aoi_ids, confidences=confidences or [0.95] * len(names))
+    ids = {aoi.name: aoi.id for aoi in project.aois()}
+
+    def arrive(names, confidences=None, *, torn=None, unreliable=()):
+        columns.update(
+            suggestion_columns(
+                [name and ids[name] for name in names],
+                confidences or [0.95] * len(names),
+                alternatives={position: (ids[name], chance) for position, (name, chance) in (torn or {}).items()},
+                unreliable_ids=[ids[name] for name in unreliable],
+            )
+        )
         # The page reads everything again when its tab comes back into view.
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
@@ -142,15 +141,24 @@ def test_a_run_is_confirmed_with_shift_still_down(workspace, page, suggest):
 
 def test_trust_sorts_suggestions_and_hidden_ones_are_not_confirmed(workspace, page, project, suggest):
     counts = page.locator(".trust b")
-    suggest(["cup", "book", "pen", "cup", "book"], [0.95, 0.86, 0.7, 0.55, 0.3])
-    expect(counts).to_have_text(["2", "1", "2"])
     slider = page.get_by_role("slider")
+    expect(slider).to_have_attribute("aria-valuetext", f"Green if at least {GREEN_FROM:.0%} likely")
+    stored_before = {"state": {"theme": "dark", "trust": 45, "hideUncertain": False, "autoAdvance": True}, "version": 0}
+    page.evaluate("text => localStorage.setItem('gazenote.preferences', text)", json.dumps(stored_before))
+    workspace.reload()
+    expect(page.locator(".trust")).to_contain_text("Green if at least 87% likely")
+    expect(page.get_by_role("button", name="Theme: dark")).to_be_visible()
+
+    suggest(["cup", "book", "pen", "cup", "book"], [1, 0.88, 0.7, 0.55, 0.3])
+    expect(counts).to_have_text(["2", "1", "2"])
+    expect(page.locator(".trust li small")).to_have_text([f"expect {share}% to be right" for share in (94, 70, 42)])
+    expect(workspace.verdict).to_contain_text("99% confidence")
     slider.click(position={"x": slider.bounding_box()["width"] - 2, "y": 9})
     expect(counts).to_have_text(["4", "1", "0"])
     workspace.press("ArrowRight", ",")
     workspace.expect_focus(4)
 
-    workspace.press(*"<" * 10, "*", "Home", *["Shift+ArrowDown"] * 4)
+    workspace.press(*"<" * 35, "*", "Home", *["Shift+ArrowDown"] * 4)
     expect(suggested_rows(page)).to_have_count(2)
     workspace.confirm()
     workspace.expect_labels(["cup", "book", None, None, None])
@@ -163,3 +171,76 @@ def test_trust_sorts_suggestions_and_hidden_ones_are_not_confirmed(workspace, pa
     workspace.confirm()
     workspace.expect_saved()
     assert stored_labels(project, 3) == ["cup", "book", None]
+
+
+def test_an_aoi_is_green_only_if_reliable_and_from_its_own_threshold(workspace, page, project, suggest):
+    def expect_levels(*levels):
+        for position, level in enumerate(levels):
+            expect(workspace.row(position)).to_have_attribute("data-level", level)
+
+    suggest(["pen", "cup", "book", "book"], [0.99, 0.98, 0.98, 0.52], unreliable=["pen"])
+    expect_levels("medium", "high", "high")
+    expect(workspace.row(3)).not_to_have_attribute("data-level", "high")
+    expect(workspace.reasons).to_contain_text("Not green: not yet reliable for this AOI")
+
+    workspace.press("ArrowDown", "%")
+    expect(page.get_by_label("Threshold for cup")).to_be_focused()
+    page.keyboard.press("End")
+    page.get_by_label("Threshold for book").select_option("From 50%")
+    page.get_by_label("Threshold for pen").select_option("From 50%")
+    eventually(lambda: [project.aoi(name).green_from for name in ("cup", "book", "pen")] == [1, 0.5, 0.5])
+    expect_levels("medium", "medium", "high", "high")
+    expect(workspace.reasons).to_contain_text("Never green")
+
+    page.get_by_label("Threshold for cup").select_option("Trust slider")
+    expect_levels("medium", "high", "high", "high")
+
+
+def test_a_torn_suggestion_offers_both_aois_each_with_its_own_examples(workspace, page, project, suggest):
+    recording, fixations = project.recording("walk"), project.fixations("walk")
+    requests = []
+    page.route("**/similar/*", lambda route: requests.append(route))
+
+    def request_for(position):
+        eventually(lambda: page.evaluate("true") and requests and requests[-1].request.url.endswith(f"/{position}"))
+        return requests[-1]
+
+    def example(position, name):
+        place = {"recording_id": str(recording.id), "recording": "walk", "revision": recording.revision}
+        ids = {"fixation_id": fixations.ids[position], "vendor_id": str(position + 1), "position": position}
+        return {"fixation": place | ids, "example_id": None, "aoi_id": project.aoi(name).id}
+
+    palette = page.locator(".palette").bounding_box()
+    suggest(["cup"] * 5, [0.5, 0.5, 0.99, 0.99, 0.99], torn={0: ("book", 0.45), 1: ("pen", 0.4)})
+    offered = [workspace.reasons.get_by_role("button"), page.locator(".gaze-name .choice")]
+    for place in offered:
+        expect(place).to_have_text(["1cup50%", "2book45%"])
+    request_for(0).fulfill(json=[example(n, name) for n, name in enumerate(["pen", "book", "cup", "cup", "cup"], 20)])
+    examples = workspace.reasons.get_by_role("link")
+    expect(examples).to_have_count(3)
+    assert [link.get_attribute("title") for link in examples.all()] == [
+        "cup: walk, fixation 23",
+        "cup: walk, fixation 24",
+        "book: walk, fixation 22",
+    ]
+    assert page.locator(".palette").bounding_box() == palette
+
+    suggest(["cup"] * 5, [0.5, 0.5, 0.99, 0.99, 0.8], torn={0: ("pen", 0.3), 1: ("pen", 0.4)})
+    expect(workspace.row(4)).to_contain_text("80%")
+    expect(offered[0]).to_have_text(["1cup50%", "2book45%"])
+    offered[0].last.click()
+    workspace.expect_labels(["book", None])
+    assert examples.count() == 0
+
+    # An answer that is late holds up no key, and is given up with its fixation.
+    request_for(1)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/similar/1")):
+        workspace.press("3")
+    assert page.locator(".banner").count() == 0
+    workspace.expect_labels(["book", "pen", None])
+
+    workspace.press("ArrowUp", "Backspace", "*")
+    expect(workspace.verdict).to_contain_text("hidden")
+    expect(page.locator(".choice")).to_have_count(0)
+    expect(workspace.reasons).to_have_text("Select a suggestion to see similar examples")
+    assert page.locator(".palette").bounding_box() == palette
