@@ -1,8 +1,9 @@
 """Writes a picture of every screen, light and dark: .venv/bin/python scripts/screenshots.py SIGN_IN_LINK FOLDER
 
-It needs a running `gazenote up` with the demo study, which it leaves as it is, and adds a project of its own.
+It needs a running `gazenote up` with the demo study, which it leaves as it is, and adds projects of its own.
 """
 
+import csv
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +13,7 @@ import typer
 from playwright.sync_api import Page, expect
 
 from gazenote.client import Client, Project
-from gazenote.demo import write_demo
+from gazenote.demo import Demo, write_demo
 from tests.browser.driver import Workspace, chromium, signed_in
 
 Shoot = Callable[[str], None]
@@ -30,11 +31,20 @@ def main(sign_in_link: str, folder: Path) -> None:
 
         demo = client.project(min(client.projects(), key=lambda project: project.created_at).name)
         shoot_demo(page, demo, shoot)
-        name = f"Wayfinding in the central station, second wave with older adults ({uuid4().hex[:4]})"
-        shoot_crowded(page, client.project(name, create=True), shoot)
+        run = uuid4().hex[:4]
+        taught = client.project(f"Desk study ({run})", create=True)
+        name = f"Wayfinding in the central station, second wave with older adults ({run})"
+        with tempfile.TemporaryDirectory() as scratch:
+            study = write_demo(Path(scratch), recording_count=1, fixations_per_recording=200)
+            shoot_taught(page, taught, study, shoot)
+            shoot_crowded(page, client.project(name, create=True), study, shoot)
         page.goto("/")
         expect(page.get_by_role("link", name=name)).to_be_visible()
         shoot("projects")
+        page.get_by_role("button", name="New project").click()
+        page.get_by_label("Start from the examples of").select_option(name)
+        shoot_dialog(page, "new-project", shoot)
+        shoot_copy(page, client.project(f"Desk study, second wave ({run})", create=True), taught, shoot)
         page.get_by_role("button", name="Sign out").click()
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
         shoot("sign-in")
@@ -51,6 +61,42 @@ def shoot_dialog(page: Page, name: str, shoot: Shoot) -> None:
     page.keyboard.press("Escape")
 
 
+def wait_for_pictures(page: Page) -> None:
+    """Those out of sight may never load."""
+    page.wait_for_function(
+        "() => [...document.images].every(image => image.complete || image.getBoundingClientRect().top > innerHeight)"
+    )
+
+
+def wait_for_similar(workspace: Workspace) -> None:
+    workspace.reasons.locator("img").first.wait_for()
+    workspace.wait_until_seen()
+    wait_for_pictures(workspace.page)
+
+
+def shoot_model(page: Page, project: Project, name: str, shoot: Shoot) -> None:
+    page.goto(f"{project.path}/model")
+    expect(page.locator(".model-line span")).to_be_visible()
+    shoot(name)
+    if page.locator(".slip").count():
+        page.get_by_role("button", name="suspected slip").click()
+        wait_for_pictures(page)
+        shoot(f"{name}-slips")
+
+
+def teach(project: Project, labels: list[str], counts: list[int]) -> None:
+    """Labels the first recording in steps, with a full fit after each."""
+    ids = project.fixations(project.recordings()[0].name).ids
+    for start, end in zip([0, *counts], counts, strict=False):
+        project.label(dict(zip(ids[start:end], labels[start:end], strict=True)))
+        project.wait()
+
+
+def true_aois(study: Demo) -> list[str]:
+    with study.truth.open(encoding="utf-8") as table:
+        return [row["aoi"] for row in csv.DictReader(table)]
+
+
 def shoot_demo(page: Page, demo: Project, shoot: Shoot) -> None:
     demo.wait()
     show_project(page, demo)
@@ -63,7 +109,7 @@ def shoot_demo(page: Page, demo: Project, shoot: Shoot) -> None:
     workspace = Workspace(page, demo, demo.recordings()[0].name)
     expect(workspace.verdict).to_contain_text("confidence")
     workspace.press(*["ArrowUp"] * 4, *["ArrowDown"] * 6)
-    workspace.wait_until_seen()
+    wait_for_similar(workspace)
     shoot("workspace")
     workspace.press("Home")
     for name, key in {
@@ -73,28 +119,73 @@ def shoot_demo(page: Page, demo: Project, shoot: Shoot) -> None:
         "add-aoi": "+",
         "flag": "!",
         "history": "@",
+        "thresholds": "%",
     }.items():
         workspace.press(key)
         shoot_dialog(page, name, shoot)
 
 
-def shoot_crowded(page: Page, project: Project, shoot: Shoot) -> None:
-    """Empty at first, then with 40 AOIs, long names, a failed upload and a lost connection."""
+def shoot_taught(page: Page, project: Project, study: Demo, shoot: Shoot) -> None:
+    """The model panel with nothing, with one AOI, and with all of them and a few slips."""
+    project.import_recordings(*study.recordings)
+    shoot_model(page, project, "model-empty", shoot)
+    labels = true_aois(study)
+    first, *others = study.aois
+    project.add_aoi(first.name, definition=first.definition)
+    ids = project.fixations(study.recordings[0].name).ids
+    project.label({ids[n]: name if name == first.name else "background" for n, name in enumerate(labels[:20])})
+    project.wait()
+    shoot_model(page, project, "model-one-aoi", shoot)
+
+    for aoi in others:
+        project.add_aoi(aoi.name, definition=aoi.definition)
+    for position in range(45, 150, 20):
+        labels[position] = labels[position - 10]
+    teach(project, labels, [20, 40, 70, 110, 150])
+    shoot_model(page, project, "model", shoot)
+
+
+def shoot_copy(page: Page, project: Project, source: Project, shoot: Shoot) -> None:
+    show_project(page, project)
+    page.get_by_role("button", name="Copy another project").click()
+    page.get_by_label("Start from the examples of").select_option(source.name)
+    shoot("copy-examples")
+    page.get_by_role("button", name="Copy", exact=True).click()
+    expect(page.locator(".toast")).to_contain_text("Added")
+    page.locator(".aoi-list").get_by_role("button", name="Background").click()
+    page.get_by_role("button", name="Show all").click()
+    wait_for_pictures(page)
+    shoot_dialog(page, "aoi-examples", shoot)
+
+
+def shoot_crowded(page: Page, project: Project, study: Demo, shoot: Shoot) -> None:
+    """Empty at first, then with 40 AOIs that are mostly twins, long names, a failed upload and a lost connection."""
     show_project(page, project)
     shoot("project-empty")
     things = ["Departure board", "Ticket machine", "Platform sign", "Escalator", "Timetable poster by the north exit"]
     for number in range(40):
         project.add_aoi(f"{things[number % 5]} {number // 5 + 1}", definition="Includes its frame and stand. " * 5)
-    with tempfile.TemporaryDirectory() as scratch:
-        (written,) = write_demo(Path(scratch), recording_count=1, fixations_per_recording=40).recordings
-        recording = written.rename(written.with_name("2026-03-14 participant 017, morning rush hour, second attempt"))
-        project.import_recordings(recording)
-        page.locator("input[type=file][multiple]").set_input_files(recording / "video.mp4")
-        expect(page.locator("tbody[data-state=failed]")).to_be_visible()
+    (written,) = study.recordings
+    recording = written.rename(written.with_name("2026-03-14 participant 017, morning rush hour, second attempt"))
+    project.import_recordings(recording)
+    page.locator("input[type=file][multiple]").set_input_files(recording / "video.mp4")
+    expect(page.locator("tbody[data-state=failed]")).to_be_visible()
     shoot("project-crowded")
 
-    page.get_by_role("switch", name="Assisted mode").click()
+    renamed = dict(zip((aoi.name for aoi in study.aois), things, strict=True))
+    twins = [f"{renamed[name]} {n % 2 + 1}" if name in renamed else name for n, name in enumerate(true_aois(study))]
+    teach(project, twins, [60, 150])
+    shoot_model(page, project, "model-crowded", shoot)
     workspace = Workspace(page, project, recording.name)
+    expect(workspace.verdict).to_contain_text("confidence")
+    for _ in twins[150:]:
+        if workspace.reasons.locator(".choice").count():
+            break
+        workspace.press("ArrowDown")
+    wait_for_similar(workspace)
+    shoot("workspace-crowded-torn")
+
+    page.get_by_role("switch", name="Assisted mode").click()
     workspace.press("1", "1", "5", "a", "Shift+A", "0", "-", "k", "!")
     page.keyboard.type("Between two signs; check in the video\n")
     workspace.expect_saved()
