@@ -87,10 +87,10 @@ class Recording:
     truth: list  # each fixation's AOI; None where it has no frame
     message: pb.Recording
 
-    def labels(self, positions, aois=AOIS):
+    def labels(self, positions, aois=AOIS, **fields):
         positions = [position for position in positions if (self.truth[position] or aois[0]) in aois]
         indices = [aois.index(self.truth[position] or aois[0]) for position in positions]
-        return pb.RecordingLabels(recording=self.message, positions=positions, aoi_indices=indices)
+        return pb.RecordingLabels(recording=self.message, positions=positions, aoi_indices=indices, **fields)
 
 
 @dataclass
@@ -113,7 +113,9 @@ class Project:
         recording = Recording(truth, pb.Recording(id=str(uuid4()), revision=1))
         images = [picture(aoi, seed) if aoi else b"" for seed, aoi in enumerate(truth)]
         for index, start in enumerate(range(0, len(images), chunks.CHUNK_SIZE)):
-            self.store.put(self.keys(recording).crops(index), chunks.pack(images[start : start + chunks.CHUNK_SIZE]))
+            chunk = chunks.pack(images[start : start + chunks.CHUNK_SIZE])
+            self.store.put(self.keys(recording).crops(index), chunk)
+            self.store.put(self.keys(recording).stills(index), chunk)
         return recording
 
     def add_example(self, jpeg):
@@ -127,8 +129,14 @@ class Project:
     def train(self, *recordings, **fields):
         return self.call("Train", train_request(*recordings, **fields))
 
-    def predict(self, recording, version):
-        return self.call("Predict", predict_request(recording, version))
+    def predict(self, recording, version, **fields):
+        return self.call("Predict", predict_request(recording, version, **fields))
+
+    def similar(self, recording, version, position):
+        fixation = pb.Fixation(recording=recording.message, position=position)
+        return self.call(
+            "FindSimilar", pb.FindSimilarRequest(model="main", version=version, fixation=fixation)
+        ).examples
 
 
 def embed_request(recording, index=0):

@@ -77,9 +77,32 @@ def test_what_is_not_embedded_is_skipped_and_reported_until_it_is(project, recor
     assert suggestions(project.predict(late, trained.version)) == late.truth
 
 
-@pytest.mark.parametrize("positions", [[], [1, 5], [1, 40]])
-def test_fewer_than_two_aois_make_no_version(project, recording, positions):
-    assert project.train(recording.labels(positions)).version == ""
+@pytest.mark.parametrize(("positions", "embedded_count"), [([], 68), ([0, 4], 68), ([1, 5], 0), ([1, 40], 0)])
+def test_no_version_comes_without_an_aoi_and_something_to_tell_it_from(project, recording, positions, embedded_count):
+    assert project.train(recording.labels(positions, embedded_count=embedded_count)).version == ""
+
+
+def test_one_example_of_one_aoi_is_told_from_the_unlabelled_fixations(project, recording):
+    trained = project.train(recording.labels([1], embedded_count=68))
+    response = project.predict(recording, trained.version)
+    pairs = list(zip(recording.truth, suggestions(response), strict=True))
+    assert {suggested for truth, suggested in pairs if truth == "ball"} == {"ball"}
+    assert {suggested for truth, suggested in pairs if truth == "background"} == {"background"}
+    assert not trained.validation.reliable_aois
+
+
+def test_similar_examples_come_nearest_first_and_leave_out_the_fixation_itself(project, recording, version):
+    found = project.similar(recording, version, 2)
+    assert {(example.fixation.position, example.aoi) for example in found[:3]} == {(6, "box"), (10, "box"), (14, "box")}
+    assert len(found) == 15
+    assert not project.similar(recording, version, 40)
+    assert not project.similar(recording, version, 4000)
+
+
+def test_all_aois_can_be_ranked_and_labels_of_unknown_ones_are_passed_over(project, recording, version):
+    response = project.predict(recording, version, rank_count=99, labelled_positions=[3], labelled_aois=["new"])
+    assert (response.rank_count, suggestions(response)) == (4, recording.truth)
+    np.testing.assert_allclose(probabilities(response)[:32].sum(1), 1, rtol=1e-5)
 
 
 def test_a_project_can_start_from_example_images_alone(project, recording):
@@ -98,7 +121,7 @@ def test_a_quick_update_follows_aois_as_they_come_and_go(project, recording):
     answer = project.predict(recording, base)
     updated = project.train(recording.labels(range(16), after), aois=after, kind=QUICK, base_version=base)
     response = project.predict(recording, updated.version)
-    assert (updated.kind, response.aois) == (QUICK, ["fence", "box", "background"])
+    assert (updated.kind, response.aois) == (QUICK, ["background", "fence", "box"])
     pairs = zip(recording.truth, suggestions(response), strict=True)
     assert all(truth == suggested for truth, suggested in pairs if truth != "ball")
     assert project.predict(recording, base) == answer
@@ -115,12 +138,13 @@ def test_a_full_fit_depends_on_neither_ids_nor_history(project, recording, versi
 
 
 def test_past_the_limit_the_commonest_aois_are_thinned(project, recording, version):
-    long = copy_features(project, recording, project, [0] * 700)
-    long.truth = recording.truth[:64] * 700
+    long = copy_features(project, recording, project, [0] * 900)
+    long.truth = recording.truth[:64] * 900
     positions = [at for at, aoi in enumerate(long.truth) if aoi and (aoi != "fence" or at < 16)]
-    labels = long.labels(positions)
-    trained = project.train(labels, labels, kind=QUICK, base_version=version)
-    assert 2 * len(positions) > MAX_EXAMPLES == trained.example_count
+    fitted = project.train(long.labels(positions))
+    assert len(positions) > MAX_EXAMPLES == fitted.example_count
+    assert suggestions(project.predict(recording, fitted.version)) == recording.truth
+    trained = project.train(long.labels(positions), kind=QUICK, base_version=version)
     assert suggestions(project.predict(recording, trained.version)) == recording.truth
 
 
@@ -133,6 +157,8 @@ def test_an_unusable_version_is_not_found_and_means_a_full_fit(project, recordin
     if fate == "deleted":
         project.store.delete(key)
     else:
+        old = "older"
+        key = keys.model_version(project.id, "main", old)
         project.store.put(key, safetensors.numpy.save({"about": np.frombuffer(b'{"recipe": "older"}', np.uint8)}))
     assert project.start("Predict", predict_request(recording, old)).code() == StatusCode.NOT_FOUND
     assert project.train(labels, kind=QUICK, base_version=old).kind == FULL
@@ -146,7 +172,7 @@ def test_another_project_reaches_no_crops_features_or_versions(project, recordin
     assert (trained.version, len(trained.missing_chunks)) == ("", 1)
 
 
-@pytest.mark.parametrize("method", ["Embed", "Train", "Predict"])
+@pytest.mark.parametrize("method", ["Embed", "Train", "Predict", "FindSimilar"])
 @pytest.mark.parametrize("token", ["none", "garbled", "expired", "foreign"])
 def test_every_call_needs_a_valid_token(project, method, token):
     tokens = {
@@ -192,6 +218,13 @@ def prediction(version="v", **fields):
         (labels([2, 2], [0, 1]), "ascend"),
         (labels([2**32 - 1], [0]), "under 1,000,000"),
         (labels([1], [4]), "not in aois"),
+        (train_request(*[pb.RecordingLabels(recording=SOME_RECORDING)] * 2), "a recording twice"),
+        (train_request(examples=[pb.ExampleLabel(example_id=SOME_RECORDING.id)] * 2), "an example image twice"),
+        (train_request(pb.RecordingLabels(recording=SOME_RECORDING, embedded_count=2**20)), "embedded_count"),
+        (prediction(labelled_positions=[0]), "labelled_aois must be equally long"),
+        (prediction(labelled_positions=[1], labelled_aois=["ball"]), "past the last fixation"),
+        (prediction(start_ms=[0] * 50_000, end_ms=[0] * 50_000, rank_count=256), "ranks at most"),
+        (pb.FindSimilarRequest(), "recording.id must be a UUID"),
         (prediction(version=""), "version must be"),
         (prediction(end_ms=[]), "equally long"),
         (prediction(start_ms=[0] * 1_000_001, end_ms=[0] * 1_000_001), "1,000,000 fixations at most"),  # 16 MB

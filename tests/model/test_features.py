@@ -5,7 +5,7 @@ from obstore.store import MemoryStore
 
 from gazenote_model.features import Block, FeatureStore
 
-BLOCK = Block(torch.ones(100), torch.ones(2), torch.ones(1, dtype=torch.bool))
+BLOCK = Block(torch.ones(100), torch.ones(1, dtype=torch.bool))
 
 
 async def readable(features, keys):

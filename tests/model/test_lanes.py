@@ -10,7 +10,9 @@ from queue import SimpleQueue
 import pytest
 from grpc import StatusCode
 
-from gazenote_model import embed, service, training
+from gazenote_model import calls as model_calls
+from gazenote_model import training
+from gazenote_model.embed import Embedder
 from gazenote_model.lanes import MAX_CALLS
 from gazenote_model.server import serve
 from gazenote_model.settings import ModelSettings
@@ -79,7 +81,7 @@ def local(blobs, project):
 def test_it_is_not_serving_until_the_encoder_is_loaded(blobs, project):
     names = ["", "gazenote.model.v1.ModelService"]
     with ExitStack() as stack:
-        with held(service, "load_encoder"):
+        with held(model_calls, "load_encoder"):
             channel = stack.enter_context(server_thread(blobs))
             assert [health(channel, name) for name in names] == [NOT_SERVING] * 2
             assert replace(project, channel=channel).start("Train", train_request()).code() == StatusCode.UNAVAILABLE
@@ -89,7 +91,7 @@ def test_it_is_not_serving_until_the_encoder_is_loaded(blobs, project):
 
 def test_prediction_goes_on_while_it_embeds_and_trains(local, recording, version):
     labels = recording.labels(range(8))
-    with held(embed, "encode") as embedding, held(training, "full_fit") as fitting:
+    with held(Embedder, "_encode") as embedding, held(training, "full_fit") as fitting:
         calls = [
             local.start("Embed", embed_request(local.add_recording(["ball"]))),
             local.start("Train", train_request(labels)),
@@ -107,7 +109,7 @@ def test_prediction_goes_on_while_it_embeds_and_trains(local, recording, version
 
 def test_a_full_queue_refuses_at_once_and_the_waiting_calls_share_the_work(local):
     request, finished = embed_request(local.add_recording(["ball"])), SimpleQueue()
-    with held(embed, "encode"):
+    with held(Embedder, "_encode"):
         calls = [local.start("Embed", request) for _ in range(MAX_CALLS + 1)]
         for call in calls:
             call.add_done_callback(finished.put)

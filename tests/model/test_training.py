@@ -1,38 +1,47 @@
 import threading
 
+import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from gazenote_model.encoder import CROP_SHAPE, TOKEN_DIM
-from gazenote_model.frnet import Features, pool
-from gazenote_model.training import Examples, fair_sample, full_fit, quick_update
+from gazenote.model import GREEN_FROM
+from gazenote_model import evidence, model, predict
+from gazenote_model.predict import Predictor
+from gazenote_model.versions import VersionStore
+from tests.model.harness import QUICK
+from tests.model.made_up import Study, rows_for
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
-
-def examples(counts, seed=0):
-    """AOIs named by number, each a direction of its own under noise. "0" is the background."""
-    generator = torch.Generator().manual_seed(seed)
-    directions = torch.randn(50, TOKEN_DIM, generator=torch.Generator().manual_seed(99))[list(counts)]
-    classes = torch.arange(len(counts)).repeat_interleave(torch.tensor(list(counts.values())))
-    tokens = directions[classes, None] + 2 * torch.randn(len(classes), *CROP_SHAPE, generator=generator)
-    features = Features(tokens.half(), torch.rand(len(classes), 2, generator=generator))
-    return Examples(features, classes, [str(aoi) for aoi in counts], background_aoi="0")
+SCATTERED = np.random.default_rng(0).integers(0, 4, 640)
+IN_RUNS = np.random.default_rng(1).integers(0, 4, 160).repeat(np.random.default_rng(2).integers(2, 9, 160))[:640]
 
 
-def accuracy(classifier, aois):
-    test = examples(dict.fromkeys(aois, 10), seed=1)
-    return (classifier.probabilities(test.features).argmax(1) == test.classes).float().mean()
+def first(count, truth=SCATTERED):
+    return dict(enumerate(truth[:count].tolist()))
+
+
+def shares(trained):
+    return {piece.kind: piece.share for piece in trained.validation.evidence}
 
 
 @pytest.fixture(scope="module")
-def base(one_thread):
-    return full_fit(examples({0: 20, 1: 10, 2: 10}))
+def easy(one_thread):
+    return Study(rows_for({"detail": SCATTERED, "shape": SCATTERED}))
 
 
-def test_a_full_fit_is_the_same_while_another_thread_uses_torch(base):
+@pytest.fixture(scope="module")
+def base(easy):
+    return easy.train(first(80))
+
+
+@pytest.fixture(scope="module")
+def runs(one_thread):
+    study = Study(rows_for({"colour": IN_RUNS}))
+    return study, study.train(first(240, IN_RUNS))
+
+
+def test_a_full_fit_is_the_same_while_another_thread_uses_torch(easy, base):
     done = threading.Event()
 
     def disturb():
@@ -42,73 +51,117 @@ def test_a_full_fit_is_the_same_while_another_thread_uses_torch(base):
     thread = threading.Thread(target=disturb)
     thread.start()
     try:
-        again = full_fit(examples({0: 20, 1: 10, 2: 10}))
+        again = easy.train(first(80))
     finally:
         done.set()
         thread.join()
-    assert torch.equal(again.pools.grams, base.pools.grams)
+    np.testing.assert_equal(easy.predict(again), easy.predict(base))
 
 
-def test_training_finds_a_small_difference_among_large_ones():
-    def twins(seed):
-        made = examples({1: 100, 2: 100}, seed)
-        generator = torch.Generator().manual_seed(seed)
-        distractions = 3 * torch.randn(200, 1, TOKEN_DIM, generator=generator)
-        distractions[..., 100:] = 0
-        made.features.tokens.copy_(distractions)
-        made.features.tokens[..., 100:140] = made.classes[:, None, None] - 0.5
-        return Examples(made.features, made.classes, ["0", "1"], background_aoi="0")
-
-    test = twins(1)
-    assert (full_fit(twins(0)).probabilities(test.features).argmax(1) == test.classes).float().mean() > 0.95
+def test_a_stored_version_predicts_as_the_one_in_memory(easy, base, monkeypatch):
+    expected = easy.predict(base)
+    monkeypatch.setattr(easy, "predictor", Predictor(easy.features, VersionStore(easy.store), easy.predictor._lane))
+    np.testing.assert_equal(easy.predict(base), expected)
 
 
-def test_a_quick_update_keeps_the_weights_but_pools_only_the_labels_it_is_given(base):
-    fewer = examples({0: 20, 1: 10, 2: 3})
-    updated = quick_update(fewer, base)
-    assert 0 < (updated.head.from_token - base.head.from_token).abs().max() < 0.02
-    expected = pool(updated.head.feature_maps(fewer.features), fewer.classes, 3)
-    torch.testing.assert_close(updated.pools, expected)
+def test_twins_are_told_apart_by_their_surroundings_which_count_for_little_elsewhere(base):
+    pairs = SCATTERED // 2
+    study = Study(rows_for({"detail": pairs, "shape": pairs, "surroundings": SCATTERED}))
+    trained = study.train(first(120))
+    assert (study.predict(trained)[0] == SCATTERED)[120:].mean() > 0.93
+    assert shares(trained)["surroundings"] > 3 * shares(base)["surroundings"]
+    assert sum(shares(trained).values()) == pytest.approx(1)
 
 
-def test_a_quick_update_learns_an_added_aoi_and_drops_a_removed_one(base):
-    updated = quick_update(examples({0: 20, 3: 5, 2: 10}), base)
-    assert updated.aois == ["0", "3", "2"]
-    assert accuracy(updated, [0, 3, 2]) > 0.9
+def test_time_counts_only_where_looks_come_in_runs_and_not_across_gaps(runs, easy, base):
+    study, trained = runs
+    in_time, alone = ((study.predict(trained, gap_ms)[0] == IN_RUNS)[240:].mean() for gap_ms in (50, 5000))
+    assert in_time > alone + 0.03
+    assert shares(trained)["time"] > 0.1 > shares(base)["time"]
+    np.testing.assert_equal(easy.predict(base)[0], easy.predict(base, gap_ms=5000)[0])
+
+
+def test_labels_are_evidence_for_their_neighbours_in_time(runs):
+    study, trained = runs
+    given = np.arange(240, 640, 2)
+    hinted = study.predict(trained, labelled_positions=given, labelled_aois=map(str, IN_RUNS[given]))
+    errors = [(suggested != IN_RUNS)[given + 1].sum() for suggested, _ in (hinted, study.predict(trained))]
+    assert errors[0] < errors[1]
+
+
+def test_a_long_recording_has_no_seams(runs, monkeypatch):
+    study, trained = runs
+    whole = study.predict(trained)
+    monkeypatch.setattr(predict, "_WINDOW", 50)
+    np.testing.assert_allclose(study.predict(trained), whole, atol=1e-5)
+
+
+def test_confidence_is_a_probability_where_the_evidence_is_weak():
+    study = Study(rows_for({"colour": SCATTERED}))
+    suggested, confidences = study.predict(study.train(first(240)))
+    accuracy = (suggested == SCATTERED)[240:].mean()
+    assert 0.5 < accuracy < 0.93
+    assert confidences[240:].mean() == pytest.approx(accuracy, abs=0.06)
+
+
+def test_wrong_labels_do_little_harm_and_are_listed(easy):
+    wrong = range(7, 200, 20)
+    trained = easy.train(first(200) | {position: (SCATTERED[position] + 1) % 4 for position in wrong})
+    assert (easy.predict(trained)[0] == SCATTERED)[200:].mean() > 0.97
+    slips = {slip.example.fixation.position: int(slip.suggested_aoi) for slip in trained.validation.slips}
+    assert len(slips.items() & {(position, SCATTERED[position]) for position in wrong}) >= 9
+    assert len(slips) <= 12
+
+
+def test_aois_that_it_cannot_tell_apart_or_cannot_test_are_not_reliable():
+    looks = SCATTERED.clip(max=2)
+    study = Study(rows_for({"detail": looks, "shape": looks}))
+    validation = study.train(first(200) | {300: 9}).validation
+    assert (validation.aois, validation.reliable_aois) == (["0", "1", "2", "3", "9"], ["0", "1"])
+    assert np.reshape(validation.confusion, (5, 5)).sum(1).tolist() == [*np.bincount(SCATTERED[:200]), 0]
+
+
+def test_a_quick_update_learns_an_added_aoi_and_drops_a_removed_one(easy):
+    def labels(aois):
+        return {position: aoi for position, aoi in first(80).items() if aoi in aois}
+
+    updated = easy.train(labels([0, 1, 3]), kind=QUICK, base_version=easy.train(labels([0, 1, 2])).version)
+    suggested = easy.predict(updated)[0]
+    assert (updated.kind, set(suggested)) == (QUICK, {0, 1, 3})
+    assert (suggested == SCATTERED)[SCATTERED != 2].mean() > 0.93
+
+
+def test_a_quick_update_follows_corrected_labels(easy, base):
+    swapped = np.array([0, 2, 1, 3])[SCATTERED]
+    updated = easy.train(first(80, swapped), kind=QUICK, base_version=base.version)
+    assert (easy.predict(updated)[0] == swapped).mean() > 0.97
+
+
+def test_a_quick_update_reads_only_new_labels_and_keeps_them_when_it_must_forget_others(easy, monkeypatch):
+    monkeypatch.setattr(model, "REMEMBERED_LABELS", 40)
+    version, read, keys = easy.train(first(300)).version, easy.features.read, []
+    monkeypatch.setattr(easy.features, "read", lambda key: keys.append(key) or read(key))
+    updated = easy.train(first(300) | {500: SCATTERED[500]}, kind=QUICK, base_version=version)
+    assert (updated.example_count, [key.rpartition("/")[2] for key in keys]) == (301, ["7"])
+    memory = easy.predictor._versions._recent.popitem()[1].memory
+    assert (memory.classes >= 0).sum() == 40
+    assert memory.classes[memory.places == 500].tolist() == [SCATTERED[500]]
 
 
 def test_forty_aois_with_one_example_each_are_told_apart():
-    assert accuracy(full_fit(examples(dict.fromkeys(range(40), 1))), range(40)) > 0.9
+    truth = np.tile(np.arange(40), 10)
+    study = Study(rows_for({"detail": truth, "shape": truth}))
+    assert (study.predict(study.train(first(40, truth)))[0] == truth).mean() > 0.8
 
 
-def test_three_labels_do_not_make_it_sure(base):
-    test = examples({0: 10, 1: 10}, seed=1).features
-    assert full_fit(examples({0: 2, 1: 1})).probabilities(test).max() <= 0.8
-    assert base.probabilities(test).max() > 0.85
+def test_a_handful_of_labels_or_no_background_example_make_nothing_green(easy, base):
+    assert easy.predict(base)[1].mean() > GREEN_FROM
+    assert easy.predict(easy.train({int(np.argmax(aoi == SCATTERED)): aoi for aoi in range(4)}))[1].max() < GREEN_FROM
+    suggested, confidences = easy.predict(easy.train({at: aoi for at, aoi in first(120).items() if aoi}))
+    assert (suggested == SCATTERED).mean() > 0.9
+    assert confidences[suggested > 0].max() < GREEN_FROM
 
 
 def test_identical_crops_with_different_labels_give_even_odds():
-    blank = Features(torch.ones(4, *CROP_SHAPE).half(), torch.full((4, 2), 0.5))
-    classifier = full_fit(Examples(blank, torch.tensor([0, 0, 1, 1]), ["0", "1"], background_aoi="0"))
-    torch.testing.assert_close(classifier.probabilities(blank), torch.full((4, 2), 0.5), atol=0.05, rtol=0)
-
-
-def test_an_untaught_background_wins_just_where_no_aoi_reaches_forty_percent():
-    classifier = full_fit(examples(dict.fromkeys(range(1, 7), 3)))
-    features = examples(dict.fromkeys(range(1, 13), 5), seed=1).features
-    logits = classifier.head.logits(classifier.head.feature_maps(features), classifier.pools) + classifier.bias
-    is_unsure = logits.softmax(1).amax(1) < 0.4
-    probabilities = classifier.probabilities(features)
-    assert 0 < is_unsure.sum() < len(is_unsure)
-    assert torch.equal(probabilities.argmax(1) == classifier.aois.index("0"), is_unsure)
-    torch.testing.assert_close(probabilities.sum(1), torch.ones(len(is_unsure)))
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(st.integers(0, 5)), st.integers(0, 30))
-def test_a_fair_sample_thins_only_the_commonest_classes(classes, size):
-    classes = torch.tensor(classes, dtype=torch.int64)
-    rows = fair_sample(classes, size, torch.Generator().manual_seed(0))
-    taken, available = classes[rows].bincount(minlength=6), classes.bincount(minlength=6)
-    assert len(rows.unique()) == len(rows) == min(size, len(classes))
-    assert ((taken == available) | (taken >= taken.max() - 1)).all()
+    study = Study(torch.ones(4, evidence.WIDTH).half())
+    np.testing.assert_allclose(study.predict(study.train({0: 0, 1: 1, 2: 0, 3: 1}))[1], 0.5, atol=0.05)

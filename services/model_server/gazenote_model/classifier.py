@@ -1,4 +1,4 @@
-"""A trained model: the head, and what it knows of each AOI."""
+"""A trained model: from a crop's point in the study's space to the probability of each AOI."""
 
 from dataclasses import dataclass
 
@@ -6,31 +6,47 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gazenote_model.frnet import Features, Head, Pools
+from gazenote_model import runs
+from gazenote_model.calibration import Calibration
+from gazenote_model.frnet import Head
+from gazenote_model.space import Points
 
-_BACKGROUND_THRESHOLD = 0.4
+BACKGROUND = 0  # the class
+_IMPOSSIBLE = -100.0
+# A class weighs its count to this power: at 1 rare AOIs drown, at 0 they are suggested too often.
+_PRIOR_POWER = 0.25
+# Until the background has an example, anything may belong to it.
+_UNSEEN_BACKGROUND_SHARE = 0.25
+_BATCH_SIZE = 512
 
 
 @dataclass(frozen=True)
 class Classifier:
     head: Head
-    pools: Pools
-    bias: Tensor
-    taught_aois: list[str]  # those with examples, in the order of `pools` and `bias`
-    background_aoi: str
-
-    @property
-    def aois(self) -> list[str]:
-        """All that it can suggest."""
-        return list(dict.fromkeys([*self.taught_aois, self.background_aoi]))
+    pools: Tensor  # [class, d, d]
+    pool_sizes: Tensor  # [class], with the guessed fixations
+    label_counts: Tensor  # [class]
+    stay: Tensor  # the chance that the gaze stays on its AOI
+    calibration: Calibration
 
     @torch.no_grad()
-    def probabilities(self, features: Features) -> Tensor:
-        """[crop, AOI], in the order of `aois`."""
-        shares = (self.head.logits(self.head.feature_maps(features), self.pools) + self.bias).softmax(1)
-        if self.background_aoi not in self.taught_aois:
-            # As one more score, the threshold wins just where the paper's rule says so, and tempers every confidence.
-            shares = functional.pad(shares, (0, 1), value=_BACKGROUND_THRESHOLD) / (1 + _BACKGROUND_THRESHOLD)
+    def scores(self, points: Points) -> Tensor:
+        """FRNet's logits [n, class] for each crop alone."""
+        batches = map(Points, points.centres.split(_BATCH_SIZE), points.tokens.split(_BATCH_SIZE))
+        logits = torch.cat([self.head.logits(self.head.feature_maps(batch), self.pools) for batch in batches])
+        return (logits + _PRIOR_POWER * self.pool_sizes.log()).log_softmax(1).clamp(min=_IMPOSSIBLE)
+
+    def hints(self, scores: Tensor, follows: Tensor, classes: Tensor) -> Tensor:
+        """What its neighbours in time say of each row. `classes` is -1 where there is no label."""
+        labels = functional.one_hot(classes.clamp(min=0), len(self.pools))
+        chances = torch.where(classes[:, None] < 0, scores.exp(), labels)
+        return runs.hints(chances, (self.pool_sizes + 1) / (self.pool_sizes + 1).sum(), self.stay * follows)
+
+    def probabilities(self, scores: Tensor, hints: Tensor) -> Tensor:
+        chances = self.calibration.probabilities(scores, hints)
+        if not self.label_counts[BACKGROUND]:
+            chances *= 1 - _UNSEEN_BACKGROUND_SHARE
+            chances[:, BACKGROUND] += _UNSEEN_BACKGROUND_SHARE
         # Laplace's rule of succession: a handful of examples cannot make the model sure.
-        example_count = self.pools.counts.sum()
-        return (example_count * shares + 1) / (example_count + shares.shape[1])
+        label_count = self.label_counts.sum()
+        return (label_count * chances + 1) / (label_count + len(self.pools))

@@ -1,29 +1,29 @@
 """The Embed call."""
 
+import asyncio
 import struct
-from collections.abc import Sequence
-from io import BytesIO
 from math import isfinite, nan
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 import torch
 from obstore.store import ObjectStore
-from PIL import Image
-from torch import Tensor
-from torchvision.transforms.v2.functional import InterpolationMode, pil_to_tensor, resize
 
 from gazenote import chunks
 from gazenote.blobs import read_blob
 from gazenote.errors import BadInput
 from gazenote.keys import ExampleKeys
 from gazenote.model.v1 import model_pb2 as pb
-from gazenote_model import validation
-from gazenote_model.encoder import CROP_SHAPE, INPUT_PX, Encoder
+from gazenote_model import evidence, validation, views
+from gazenote_model.encoder import Encoder, Views
 from gazenote_model.errors import NotFound
 from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
+from gazenote_model.views import Pictures
 
-_DAMAGED = "The stored crops are damaged. Restore the blob store from a backup."
+_NO_GAZE = (nan, nan)
+# A chunk is decoded in parts, side by side, because one core cannot feed a GPU.
+_PICTURES_PER_THREAD = 16
 
 
 class Embedder:
@@ -32,14 +32,17 @@ class Embedder:
         self._features = features
         self._encoder = encoder
         self._lane = lane
+        self._twins: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
 
     async def embed(self, project_id: UUID, request: pb.EmbedRequest) -> pb.EmbedResponse:
         validation.require(request.WhichOneof("crops"), "Set either fixations or example_id.")
-        async with self._lane.turn():
+        # A call that is sent again waits for the first, and then finds the work done.
+        twin = self._twins.setdefault(project_id.bytes + request.SerializeToString(), asyncio.Lock())
+        async with self._lane.turn(), twin:
             if request.HasField("fixations"):
                 count = await self._embed_chunk(project_id, request.fixations)
             else:
-                count = await self._embed_example(project_id, request.example_id)
+                count = await self._embed_example(project_id, request)
         return pb.EmbedResponse(embedded_count=count)
 
     async def _embed_chunk(self, project_id: UUID, fixations: pb.ChunkToEmbed) -> int:
@@ -51,47 +54,43 @@ class Embedder:
         if await self._features.has(keys.features(RECIPE, index)):
             return 0
         try:
-            images = chunks.unpack(await self._read_crops(keys.crops(index)))
+            crops, stills = [chunks.unpack(await self._read(key)) for key in (keys.crops(index), keys.stills(index))]
         except struct.error as error:
-            raise BadInput(_DAMAGED) from error
+            raise BadInput(views.DAMAGED) from error
         gaze = list(zip(fixations.gaze_x, fixations.gaze_y, strict=True))
-        gaze += [(nan, nan)] * (len(images) - len(gaze))
+        slots = list(map(Pictures, crops, stills, gaze + [_NO_GAZE] * chunks.CHUNK_SIZE))
         validation.require(
-            all(isfinite(x + y) for image, (x, y) in zip(images, gaze, strict=True) if image),
+            all(isfinite(sum(slot.gaze)) for slot in slots if slot.crop),
             "gaze_x and gaze_y need a finite number for each fixation of the chunk that has a crop.",
         )
-        return await self._encode_to(keys.features(RECIPE, index), images, gaze)
+        return await self._encode_to(keys.features(RECIPE, index), slots)
 
-    async def _embed_example(self, project_id: UUID, example_id: str) -> int:
-        keys = ExampleKeys(project_id, validation.uuid(example_id, "example_id"))
+    async def _embed_example(self, project_id: UUID, request: pb.EmbedRequest) -> int:
+        keys = ExampleKeys(project_id, validation.uuid(request.example_id, "example_id"))
         if await self._features.has(keys.features(RECIPE)):
             return 0
-        return await self._encode_to(keys.features(RECIPE), [await self._read_crops(keys.image)], [(nan, nan)])
+        still, gaze = b"", _NO_GAZE
+        if request.HasField("example_gaze"):
+            still, gaze = await self._read(keys.still), (request.example_gaze.x, request.example_gaze.y)
+            validation.require(isfinite(sum(gaze)), "example_gaze needs finite numbers.")
+        return await self._encode_to(keys.features(RECIPE), [Pictures(await self._read(keys.image), still, gaze)])
 
-    async def _read_crops(self, key: str) -> bytes:
+    async def _read(self, key: str) -> bytes:
         try:
             return await read_blob(self._store, key)
         except FileNotFoundError:
             raise NotFound(f"There is nothing to embed at {key}.") from None
 
-    async def _encode_to(self, key: str, images: Sequence[bytes], gaze: Sequence[tuple[float, float]]) -> int:
-        await self._features.write(key, await self._lane.run(encode, self._encoder, images, gaze))
-        return sum(map(bool, images))
+    async def _encode_to(self, key: str, slots: list[Pictures]) -> int:
+        has_crop = torch.tensor([bool(slot.crop) for slot in slots])
+        pictures = [slot for slot in slots if slot.crop]
+        parts = [pictures[i : i + _PICTURES_PER_THREAD] for i in range(0, len(pictures), _PICTURES_PER_THREAD)]
+        decoded = await asyncio.gather(*(asyncio.to_thread(views.decode, part) for part in parts))
+        await self._features.write(key, await self._lane.run(self._encode, decoded, has_crop))
+        return len(pictures)
 
-
-def encode(encoder: Encoder, images: Sequence[bytes], gaze: Sequence[tuple[float, float]]) -> Block:
-    has_crop = torch.tensor([bool(image) for image in images])
-    tokens = torch.zeros(len(images), *CROP_SHAPE, dtype=torch.float16)
-    if has_crop.any():
-        tokens[has_crop] = encoder(torch.stack([_decode(image) for image in images if image]))
-    return Block(tokens, torch.tensor(gaze).clamp(0, 1), has_crop)
-
-
-def _decode(jpeg: bytes) -> Tensor:
-    # torchvision has deprecated its own decoders.
-    try:
-        pixels = pil_to_tensor(Image.open(BytesIO(jpeg), formats=["JPEG"]).convert("RGB"))
-    except OSError as error:
-        raise BadInput(_DAMAGED) from error
-    resized: Tensor = resize(pixels, [INPUT_PX, INPUT_PX], InterpolationMode.BICUBIC)
-    return resized
+    def _encode(self, parts: list[Views], has_crop: torch.Tensor) -> Block:
+        rows = torch.zeros(len(has_crop), evidence.WIDTH, dtype=torch.float16)
+        if parts:
+            rows[has_crop] = self._encoder(Views(*map(torch.cat, zip(*parts, strict=True))))
+        return Block(rows, has_crop)

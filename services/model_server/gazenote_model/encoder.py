@@ -1,6 +1,7 @@
-"""The frozen image encoder: crops in, the tokens around the gaze out."""
+"""The frozen image encoder: a fixation's crop and wide view in, a row of evidence out."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import timm
 import torch
@@ -8,21 +9,28 @@ from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from timm.layers.attention import Attention
 from timm.models.vision_transformer import VisionTransformer, checkpoint_filter_fn
 from torch import Tensor
+from torch.nn import functional
+
+from gazenote_model import colours
 
 ARCHITECTURE = "vit_small_patch14_reg4_dinov2.lvd142m"
 PATCH_PX = 14
-GRID = 17  # odd, so that one token lies on the gaze
-INPUT_PX = GRID * PATCH_PX
-TOKEN_DIM = 384
-MAP_TOKENS = 9
-# A crop's rows: the 3×3 tokens around the gaze, then the mean of the 9×9 around it.
-CROP_SHAPE = (MAP_TOKENS + 1, TOKEN_DIM)
-GAZE_ROW = MAP_TOKENS // 2
-SURROUNDINGS_ROW = MAP_TOKENS
+# An odd number of patches a side, so that one token lies on the gaze.
+CROP_PX = 17 * PATCH_PX
+WIDE_PX = 7 * PATCH_PX
 
 # A CPU is fastest while a batch's activations fit its cache.
 _CPU_BATCH_SIZE = 4
 _GPU_BATCH_SIZE = 64
+# Tokens that are more alike than this cosine mostly lie on the same object.
+_SAME_OBJECT = 0.5
+_COLOUR_REACH_PATCHES = 4
+
+
+class Views(NamedTuple):
+    crops: Tensor  # uint8 RGB [n, CROP_PX, CROP_PX, 3]
+    wide: Tensor  # uint8 RGB [n, WIDE_PX, WIDE_PX, 3]
+    gaze: Tensor  # [n, 2], as a share of the frame; NaN for an example image, whose wide view then means nothing
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
@@ -32,36 +40,79 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
+def network(weights: Mapping[str, Tensor], size_px: int) -> VisionTransformer:
+    """As timm makes it, in float32."""
+    with torch.device("meta"):
+        model = timm.create_model(ARCHITECTURE, img_size=size_px)
+    assert isinstance(model, VisionTransformer)
+    resampled = checkpoint_filter_fn({name: weight.float() for name, weight in weights.items()}, model)
+    model.load_state_dict(resampled, strict=True, assign=True)
+    return model.eval()
+
+
 class Encoder:
     def __init__(self, weights: Mapping[str, Tensor], device: torch.device) -> None:
         self._device = device
         self._dtype = fastest_dtype(device)
-        with torch.device("meta"):
-            network = timm.create_model(ARCHITECTURE, img_size=INPUT_PX)
-        assert isinstance(network, VisionTransformer)
-        resampled = checkpoint_filter_fn({name: weight.float() for name, weight in weights.items()}, network)
-        network.load_state_dict(resampled, strict=True, assign=True)
+        self._batch_size = _CPU_BATCH_SIZE if device.type == "cpu" else _GPU_BATCH_SIZE
+        self._close, self._wide = network(weights, CROP_PX), network(weights, WIDE_PX)
+        self._wide.blocks = self._close.blocks
         if self._dtype == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16"):
             # Without AMX, torch's fused attention takes twice as long as two plain bf16 products.
-            for module in network.modules():
+            for module in self._close.modules():
                 if isinstance(module, Attention):
                     module.fused_attn = False  # type: ignore[misc]
-        self._network = network.to(device, self._dtype).eval()
+        for model in (self._close, self._wide):
+            model.to(device, self._dtype)
         self._mean = 255 * torch.tensor(IMAGENET_DEFAULT_MEAN, device=device).view(3, 1, 1)
         self._std = 255 * torch.tensor(IMAGENET_DEFAULT_STD, device=device).view(3, 1, 1)
 
     @torch.no_grad()
-    def __call__(self, crops: Tensor) -> Tensor:
-        """uint8 RGB [n, 3, INPUT_PX, INPUT_PX] to float16 [n, *CROP_SHAPE], both on the CPU."""
-        batch_size = _CPU_BATCH_SIZE if self._device.type == "cpu" else _GPU_BATCH_SIZE
-        return torch.cat([self._encode(batch) for batch in crops.split(batch_size)]).to("cpu", torch.float16)
+    def __call__(self, views: Views) -> Tensor:
+        """float16 rows as `evidence` lays them out. The views and the rows are on the CPU."""
+        while True:
+            try:
+                return self._encode(views)
+            except torch.OutOfMemoryError:
+                if self._batch_size == 1:
+                    raise
+                self._batch_size //= 2
 
-    def _encode(self, crops: Tensor) -> Tensor:
-        pixels = ((crops.to(self._device) - self._mean) / self._std).to(self._dtype)
-        patches = self._network.forward_features(pixels)[:, self._network.num_prefix_tokens :]
-        return torch.cat([_around_gaze(patches, 3), _around_gaze(patches, 9).mean(1, keepdim=True)], dim=1)
+    def _encode(self, views: Views) -> Tensor:
+        gaze = views.gaze.to(self._device)
+        close, maps = zip(*map(self._look_closely, views.crops.split(self._batch_size)), strict=True)
+        wide_batch_size = self._batch_size * (CROP_PX // WIDE_PX) ** 2
+        around = torch.cat([self._look_around(batch) for batch in views.wide.split(wide_batch_size)])
+        around.masked_fill_(gaze[:, :1].isnan(), torch.nan)
+        return torch.cat([torch.cat(close), around, gaze, torch.cat(maps)], dim=1).to("cpu", torch.float16)
 
+    def _look_closely(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        pixels = self._pixels(crops)
+        tokens = self._tokens(self._close, pixels)
+        middle = tokens.shape[1] // 2
+        at_gaze = tokens[:, middle, middle]
+        near, far = (tokens[:, middle - n : middle + n + 1, middle - n : middle + n + 1] for n in (1, 4))
 
-def _around_gaze(patches: Tensor, side: int) -> Tensor:
-    middle = slice((GRID - side) // 2, (GRID + side) // 2)
-    return patches.view(-1, GRID, GRID, TOKEN_DIM)[:, middle, middle].flatten(1, 2)
+        cosines = torch.einsum("nyxd,nd->nyx", tokens, functional.normalize(at_gaze)) / tokens.norm(dim=-1)
+        on_object = (12 * (cosines - _SAME_OBJECT)).sigmoid()
+        whole_object = torch.einsum("nyxd,nyx->nd", tokens, on_object / on_object.sum((1, 2), keepdim=True))
+        offsets = (torch.arange(tokens.shape[1], device=self._device) - middle) / _COLOUR_REACH_PATCHES
+        nearness = (offsets.square() / -2).exp()
+        object_colours = colours.histogram(pixels, on_object * nearness.outer(nearness))
+        pieces = [at_gaze, near.mean((1, 2)), far.mean((1, 2)), whole_object, object_colours]
+        return torch.cat(pieces, dim=1), near.flatten(1)
+
+    def _look_around(self, wide: Tensor) -> Tensor:
+        tokens = self._tokens(self._wide, self._pixels(wide))
+        half = tokens.shape[1] // 2
+        columns, rows = tokens.mean(1), tokens.mean(2)
+        return torch.cat([(lines[:, :half] - lines[:, -half:]).mean(1) for lines in (columns, rows)], dim=1)
+
+    def _pixels(self, pictures: Tensor) -> Tensor:
+        return pictures.to(self._device).permute(0, 3, 1, 2).float()
+
+    def _tokens(self, model: VisionTransformer, pixels: Tensor) -> Tensor:
+        """[n, row, column, TOKEN_DIM]."""
+        tokens: Tensor = model.forward_features(((pixels - self._mean) / self._std).to(self._dtype))
+        side = pixels.shape[-1] // PATCH_PX
+        return tokens[:, model.num_prefix_tokens :].float().reshape(len(pixels), side, side, -1)

@@ -10,11 +10,10 @@ from obstore.store import ObjectStore
 from torch import Tensor
 
 from gazenote.blobs import read_blob
-from gazenote_model.encoder import INPUT_PX
-from gazenote_model.frnet import Features
+from gazenote_model.encoder import CROP_PX
 
 # Change it with anything that changes a crop's features.
-RECIPE = f"dinov2-s-reg4-{INPUT_PX}px-v2"
+RECIPE = f"dinov2-s-reg4-{CROP_PX}px-v3"
 
 _CONCURRENT_READS = 16
 
@@ -22,13 +21,8 @@ _CONCURRENT_READS = 16
 class Block(NamedTuple):
     """A row for each slot of a chunk, or one row for an example image."""
 
-    tokens: Tensor
-    gaze: Tensor
+    rows: Tensor  # float16, as `evidence` lays them out
     has_crop: Tensor
-
-    @property
-    def features(self) -> Features:
-        return Features(self.tokens, self.gaze)
 
     @property
     def size_bytes(self) -> int:
@@ -56,10 +50,10 @@ class FeatureStore:
     async def read_in_groups(self, keys: Sequence[str]) -> AsyncIterator[dict[int, Block]]:
         """A few blocks at a time, by their index in `keys`. Those that are not embedded are left out."""
         for start in range(0, len(keys), _CONCURRENT_READS):
-            blocks = await asyncio.gather(*map(self._read, keys[start : start + _CONCURRENT_READS]))
+            blocks = await asyncio.gather(*map(self.read, keys[start : start + _CONCURRENT_READS]))
             yield {index: block for index, block in enumerate(blocks, start) if block is not None}
 
-    async def _read(self, key: str) -> Block | None:
+    async def read(self, key: str) -> Block | None:
         if key in self._recent:
             self._recent.move_to_end(key)
             return self._recent[key]

@@ -17,10 +17,10 @@ Result = TypeVar("Result")
 
 
 class Lane:
-    def __init__(self, name: str, core_count: int) -> None:
+    def __init__(self, name: str, core_count: int, turns_at_once: int = 1) -> None:
         self._name = name
         self._thread = ThreadPoolExecutor(1, name, initializer=_use_cores, initargs=(core_count,))
-        self._lock = asyncio.Lock()
+        self._turns = asyncio.Semaphore(turns_at_once)
         self._call_count = 0
 
     @asynccontextmanager
@@ -30,7 +30,7 @@ class Lane:
             raise Overloaded(f"{MAX_CALLS} calls are waiting for {self._name} already. Try again shortly.")
         self._call_count += 1
         try:
-            async with self._lock:
+            async with self._turns:
                 yield
         finally:
             self._call_count -= 1

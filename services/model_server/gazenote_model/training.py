@@ -1,123 +1,111 @@
 """The two kinds of training. Both draw from a generator of their own, so other threads cannot disturb them."""
 
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor
 from torch.nn import functional
 
-from gazenote_model.classifier import Classifier
-from gazenote_model.encoder import MAP_TOKENS, TOKEN_DIM
-from gazenote_model.frnet import MAP_DIM, Features, Head, Pools, auxiliary_loss, pool
+from gazenote_model import episodes, places
+from gazenote_model.calibration import Calibration, calibrate
+from gazenote_model.classifier import BACKGROUND, Classifier
+from gazenote_model.frnet import Head, pool
+from gazenote_model.neighbours import Neighbours
+from gazenote_model.sampling import with_few_labels
+from gazenote_model.space import Points, Space, fit_space
+
+_SURE_GUESS = 0.97
+_GUIDING_LABELS = 1024
+_FOLDS = 4
 
 
 @dataclass(frozen=True)
 class Examples:
-    features: Features
-    classes: Tensor  # indices into `aois`, each of which occurs
-    aois: list[str]
-    background_aoi: str
+    """Labelled and unlabelled rows, in the order of their places."""
+
+    points: Points
+    places: Tensor
+    classes: Tensor  # -1 where there is no label
+    class_count: int
+
+    def take(self, rows: Tensor) -> "Examples":
+        return Examples(self.points.take(rows), self.places[rows], self.classes[rows], self.class_count)
 
 
-@dataclass(frozen=True)
-class _Schedule:
-    steps: int
-    episode_size: int
-    learning_rate: float  # the projection's; α, β, γ and the biases learn ten times as fast
+class FullFit(NamedTuple):
+    space: Space
+    examples: Examples
+    classifier: Classifier
+    held_out: Tensor  # probabilities [row, class] from a model that did not see the row's block of time; NaN if none
+    time_share: float  # of the held-out labels' loss, how much the hints of time take away
 
 
-_FULL_FIT = _Schedule(steps=120, episode_size=384, learning_rate=3e-3)
-_QUICK_UPDATE = _Schedule(steps=10, episode_size=256, learning_rate=1e-3)
-_DROPOUT = 0.4
-_LABEL_SMOOTHING = 0.05
-_AUXILIARY_WEIGHT = 0.03
-# A class weighs its count to this power: at 1 rare AOIs drown, at 0 they are suggested too often.
-_PRIOR_POWER = 0.25
-_PCA_EXAMPLES = 1024
-_POOLING_BATCH_SIZE = 256
+def can_learn(classes: Tensor) -> bool:
+    """It takes a label of an AOI, and something to tell it from: another label, or fixations that have none."""
+    return bool((classes > BACKGROUND).any()) and len(classes.unique()) > 1
 
 
-def full_fit(examples: Examples) -> Classifier:
+def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int) -> FullFit:
     generator = Generator().manual_seed(0)
-    sample = torch.randperm(len(examples.classes), generator=generator)[:_PCA_EXAMPLES]
-    head = _first_head(examples.features.tokens[sample, :MAP_TOKENS].float().flatten(0, 1))
-    return _fit(head, torch.zeros(len(examples.aois)), examples, _FULL_FIT, generator)
+    guides = with_few_labels(classes, _GUIDING_LABELS, generator)
+    space = fit_space(rows, classes, guides, generator)
+    examples = Examples(space.place(rows), row_places, classes, class_count)
+    learner = _Learner(examples, guides, generator)
+
+    scores, hints = _hold_out(learner, examples)
+    tested = ~scores[:, 0].isnan()
+    calibration = calibrate(scores[tested], hints[tested], classes[tested])
+    classifier = replace(learner.learn(classes, Head(), episodes.FROM_SCRATCH), calibration=calibration)
+    held_out, timeless = classifier.probabilities(scores, hints), classifier.probabilities(scores, 0 * hints)
+    with_time, without = (functional.nll_loss(each[tested].log(), classes[tested]) for each in (held_out, timeless))
+    return FullFit(space, examples, classifier, held_out, float((1 - with_time / without).nan_to_num().clamp(min=0)))
 
 
-def quick_update(examples: Examples, base: Classifier) -> Classifier:
-    known_bias = dict(zip(base.taught_aois, base.bias.tolist(), strict=True))
-    bias = torch.tensor([known_bias.get(aoi, 0.0) for aoi in examples.aois])
+def quick_update(examples: Examples, head: Head, calibration: Calibration) -> Classifier:
     # A seed that moves with the labels keeps a run of updates from replaying the same episodes.
-    generator = Generator().manual_seed(len(examples.classes))
-    return _fit(deepcopy(base.head), bias, examples, _QUICK_UPDATE, generator)
+    generator = Generator().manual_seed(int((examples.classes >= 0).sum()))
+    learner = _Learner(examples, with_few_labels(examples.classes, _GUIDING_LABELS, generator), generator)
+    return replace(learner.learn(examples.classes, deepcopy(head), episodes.ONWARD), calibration=calibration)
 
 
-def fair_sample(classes: Tensor, size: int, generator: Generator) -> Tensor:
-    """Up to `size` rows at random, as evenly from the classes as their counts allow."""
-    shuffled = torch.randperm(len(classes), generator=generator)
-    return shuffled[_rank_in_class(classes[shuffled]).argsort(stable=True)[:size]]
+def _hold_out(learner: "_Learner", examples: Examples) -> tuple[Tensor, Tensor]:
+    """Each label's scores and hints from a model that was trained without its fold."""
+    classes = examples.classes
+    scores, hints = torch.full((2, len(classes), examples.class_count), torch.nan)
+    follows, folds = places.follows(examples.places), places.folds(examples.places, classes >= 0, _FOLDS)
+    for fold in range(_FOLDS):
+        shown = classes.where(folds != fold, -1)
+        # An AOI whose labels all lie in this fold cannot be tested.
+        tested = (folds == fold) & torch.isin(classes, shown)
+        if tested.any() and can_learn(shown):
+            classifier = learner.learn(shown, Head(), episodes.FROM_SCRATCH)
+            fold_scores = classifier.scores(examples.points)
+            scores[tested], hints[tested] = fold_scores[tested], classifier.hints(fold_scores, follows, shown)[tested]
+    return scores, hints
 
 
-def _rank_in_class(classes: Tensor) -> Tensor:
-    """For each row, how many of its class come before it."""
-    grouped, order = classes.sort(stable=True)
-    counts = classes.bincount()
-    ranks = torch.arange(len(classes)) - (counts.cumsum(0) - counts)[grouped]
-    return torch.empty_like(ranks).scatter_(0, order, ranks)
+class _Learner:
+    def __init__(self, examples: Examples, guides: Tensor, generator: Generator) -> None:
+        self._examples = examples
+        self._guides = guides
+        self._generator = generator
+        self._neighbours = Neighbours(examples.points.centres[guides], places.follows(examples.places[guides]))
 
+    def learn(self, labels: Tensor, head: Head, schedule: episodes.Schedule) -> Classifier:
+        """Trains the head on the labels and on the surest guesses."""
+        class_count = self._examples.class_count
+        guiding = labels[self._guides]
+        if not (labels == BACKGROUND).any():
+            guiding[self._neighbours.strangers(guiding)] = BACKGROUND
+        guesses, stay = self._neighbours.guess(guiding, class_count)
+        sureness, guessed = guesses.max(1)
+        classes = labels.index_put([self._guides], guessed.where(sureness > _SURE_GUESS, -1))
 
-@torch.no_grad()
-def _first_head(tokens: Tensor) -> Head:
-    """Projects onto the tokens' principal components, half whitened, which is a fair model before any training."""
-    head = Head()
-    head.mean = tokens.mean(0)
-    head.scale = (tokens - head.mean).std().clamp(min=1e-3)
-    tokens = (tokens - head.mean) / head.scale
-    variances, directions = (part[..., -MAP_DIM:] for part in torch.linalg.eigh(tokens.T @ tokens / len(tokens)))
-    projection = directions * (variances + 0.5) ** -0.25
-    head.from_token.copy_(projection / (tokens @ projection).std().clamp(min=0.1))
-    return head
-
-
-def _fit(head: Head, bias: Tensor, examples: Examples, schedule: _Schedule, generator: Generator) -> Classifier:
-    projections = [parameter for parameter in head.parameters() if parameter.ndim]
-    scalars = [head.alpha, head.beta, head.log_gamma, bias.requires_grad_()]
-    groups: list[dict[str, Any]] = [{"params": projections}, {"params": scalars, "lr": 10 * schedule.learning_rate}]
-    optimizer = torch.optim.Adam(groups, schedule.learning_rate, betas=(0.9, 0.99), fused=True)
-    decay = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(1, 2 * (1 - step / schedule.steps)))
-    for _ in range(schedule.steps):
-        optimizer.zero_grad()
-        _episode_loss(head, bias, examples, schedule.episode_size, generator).backward()
-        optimizer.step()
-        decay.step()
-    return Classifier(head, _pool_all(head, examples), bias.detach(), examples.aois, examples.background_aoi)
-
-
-def _episode_loss(head: Head, bias: Tensor, examples: Examples, size: int, generator: Generator) -> Tensor:
-    """Half of each class's sample is the support, from which the other half is classified."""
-    counts = examples.classes.bincount()
-    rows = fair_sample(examples.classes, max(size, 2 * len(counts)), generator)
-    # A class's only example plays both parts, under different dropout.
-    rows = torch.cat([rows, rows[counts[examples.classes[rows]] == 1]])
-    classes = examples.classes[rows]
-    is_query = _rank_in_class(classes) % 2 == 1
-
-    dropout = (torch.rand(len(rows), 1, TOKEN_DIM, generator=generator) > _DROPOUT) / (1 - _DROPOUT)
-    maps = head.feature_maps(examples.features.take(rows), dropout)
-    pools = pool(maps[~is_query], classes[~is_query], len(counts))
-    logits = head.logits(maps[is_query], pools) + bias
-    weights = counts**_PRIOR_POWER / classes.bincount()
-    error = functional.cross_entropy(logits, classes[is_query], weights, label_smoothing=_LABEL_SMOOTHING)
-    return error + _AUXILIARY_WEIGHT * auxiliary_loss(pools)
-
-
-@torch.no_grad()
-def _pool_all(head: Head, examples: Examples) -> Pools:
-    class_count = len(examples.aois)
-    grams = torch.zeros(class_count, MAP_DIM, MAP_DIM)
-    for start in range(0, len(examples.classes), _POOLING_BATCH_SIZE):
-        rows = slice(start, start + _POOLING_BATCH_SIZE)
-        grams += pool(head.feature_maps(examples.features.take(rows)), examples.classes[rows], class_count).grams
-    return Pools(grams, examples.classes.bincount().float())
+        points, classes = self._examples.points.take(classes >= 0), classes[classes >= 0]
+        episodes.train(head, points, classes, schedule, self._generator)
+        with torch.no_grad():
+            pools = pool(head.feature_maps(points), classes, class_count)
+        sizes, label_counts = (part.bincount(minlength=class_count).float() for part in (classes, labels[labels >= 0]))
+        return Classifier(head, pools, sizes, label_counts, stay, Calibration.neutral(class_count))

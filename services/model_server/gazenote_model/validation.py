@@ -12,6 +12,9 @@ from gazenote.model.v1 import model_pb2 as pb
 
 MAX_FIXATIONS = 1_000_000  # in a recording
 MAX_LABELS = 5_000_000
+MAX_STUDY_FIXATIONS = 100_000_000
+MAX_RANKS = 10_000_000  # in an answer
+_DEFAULT_RANK_COUNT = 3
 
 
 def require(condition: object, message: str) -> None:
@@ -47,18 +50,29 @@ def check_train(request: pb.TrainRequest) -> None:
     require(request.background_aoi in request.aois, "background_aoi must be one of aois.")
     label_count = sum(len(labels.positions) for labels in request.recordings) + len(request.examples)
     require(label_count <= MAX_LABELS, f"A training can have {MAX_LABELS:,} labels at most, not {label_count:,}.")
+    fixation_count = sum(labels.embedded_count for labels in request.recordings)
+    require(fixation_count <= MAX_STUDY_FIXATIONS, f"A training can have {MAX_STUDY_FIXATIONS:,} fixations at most.")
     for labels in request.recordings:
         _check_labels(labels, aoi_count)
     for example in request.examples:
-        uuid(example.example_id, "example_id")
         require(example.aoi_index < aoi_count, f"The aoi_index of example {example.example_id} is not in aois.")
+    recordings = {(UUID(labels.recording.id), labels.recording.revision) for labels in request.recordings}
+    require(len(recordings) == len(request.recordings), "recordings holds a recording twice.")
+    example_ids = {uuid(example.example_id, "example_id") for example in request.examples}
+    require(len(example_ids) == len(request.examples), "examples holds an example image twice.")
 
 
 def check_predict(request: pb.PredictRequest) -> None:
-    name(request.model, "model")
-    name(request.version, "version")
     require(len(request.start_ms) == len(request.end_ms), "start_ms and end_ms must be equally long.")
     require(len(request.start_ms) <= MAX_FIXATIONS, f"A recording can have {MAX_FIXATIONS:,} fixations at most.")
+    require(len(request.start_ms) * rank_count(request) <= MAX_RANKS, f"An answer holds {MAX_RANKS:,} ranks at most.")
+    positions = request.labelled_positions
+    require(len(positions) == len(request.labelled_aois), "labelled_positions and labelled_aois must be equally long.")
+    require(max(positions, default=-1) < len(request.start_ms), "One of labelled_positions is past the last fixation.")
+
+
+def rank_count(request: pb.PredictRequest) -> int:
+    return min(request.rank_count or _DEFAULT_RANK_COUNT, MAX_AOIS)
 
 
 def _check_labels(labels: pb.RecordingLabels, aoi_count: int) -> None:
@@ -67,4 +81,5 @@ def _check_labels(labels: pb.RecordingLabels, aoi_count: int) -> None:
     require(len(positions) == len(labels.aoi_indices), f"{where}: positions and aoi_indices must be equally long.")
     require((np.diff(positions) > 0).all(), f"{where}: positions must ascend.")
     require((positions < MAX_FIXATIONS).all(), f"{where}: positions must be under {MAX_FIXATIONS:,}.")
+    require(labels.embedded_count <= MAX_FIXATIONS, f"{where}: embedded_count must be {MAX_FIXATIONS:,} at most.")
     require(max(labels.aoi_indices, default=0) < aoi_count, f"{where}: one of aoi_indices is not in aois.")

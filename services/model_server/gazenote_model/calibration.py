@@ -1,0 +1,48 @@
+"""Turns FRNet's scores and the hints of time into probabilities that held-out labels bear out."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_FIRST_GAINS = (1.0, 0.6)
+# How many labels' worth of evidence it takes to move a parameter.
+_GAIN_PRIOR = 10
+_BIAS_PRIOR = 5
+# People's slips, which must not make the model unsure of everything.
+_SLIP_RATE = 0.02
+_BALANCE = 0.15
+
+
+class Calibration(NamedTuple):
+    gains: Tensor  # of the scores and of the hints
+    bias: Tensor  # [class]
+
+    @classmethod
+    def neutral(cls, class_count: int) -> "Calibration":
+        return cls(torch.tensor(_FIRST_GAINS), torch.zeros(class_count))
+
+    def probabilities(self, scores: Tensor, hints: Tensor) -> Tensor:
+        return (self.gains[0] * scores + self.gains[1] * hints + self.bias).softmax(1)
+
+
+def calibrate(scores: Tensor, hints: Tensor, classes: Tensor) -> Calibration:
+    """From held-out labels."""
+    first = Calibration.neutral(scores.shape[1])
+    if not len(classes):
+        return first
+    change, bias = torch.zeros(2, requires_grad=True), first.bias.clone().requires_grad_()
+    weights = classes.bincount(minlength=len(bias)).clamp(min=1) ** -_BALANCE
+    optimizer = torch.optim.LBFGS([change, bias], max_iter=30, tolerance_change=1e-6, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        chances = Calibration(first.gains * change.exp(), bias).probabilities(scores, hints)
+        error = functional.nll_loss(((1 - _SLIP_RATE) * chances + _SLIP_RATE / len(bias)).log(), classes, weights)
+        total = error + (_GAIN_PRIOR * change.square().sum() + _BIAS_PRIOR * bias.square().sum()) / (2 * len(classes))
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    return Calibration(first.gains * change.detach().exp(), bias.detach())

@@ -1,0 +1,58 @@
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gazenote.model.v1 import model_pb2 as pb
+from gazenote_model import places
+from gazenote_model.lesson import Lesson
+from gazenote_model.sampling import fair_sample
+from tests.model.harness import train_request
+from tests.model.made_up import recording_message
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+positions = st.sets(st.integers(0, 299))
+
+
+@seeded
+@given(st.lists(st.integers(0, 5)), st.integers(0, 30))
+def test_a_fair_sample_thins_only_the_commonest_classes(classes, size):
+    classes = torch.tensor(classes, dtype=torch.int64)
+    rows = fair_sample(classes, size, torch.Generator().manual_seed(0))
+    taken, available = classes[rows].bincount(minlength=6), classes.bincount(minlength=6)
+    assert len(rows.unique()) == len(rows) == min(size, len(classes))
+    assert ((taken == available) | (taken >= taken.max() - 1)).all()
+
+
+@seeded
+@given(st.lists(st.tuples(positions, st.integers(0, 300)), max_size=4))
+def test_the_unlabelled_sample_is_every_embedded_fixation_without_a_label_if_they_are_few(recordings):
+    request = train_request()
+    for number, (labelled, _) in enumerate(recordings):
+        request.recordings.append(
+            pb.RecordingLabels(
+                recording=recording_message(number), positions=sorted(labelled), aoi_indices=[1] * len(labelled)
+            )
+        )
+    sample = Lesson.of(request).unlabelled_sample([count for _, count in recordings], torch.Generator().manual_seed(0))
+    assert sorted(divmod(place, places.SOURCE_SPAN) for place in sample.tolist()) == [
+        (number, position)
+        for number, (labelled, count) in enumerate(recordings)
+        for position in range(count)
+        if position not in labelled
+    ]
+
+
+@seeded
+@given(positions)
+def test_folds_hold_out_whole_blocks_of_time(labelled):
+    at = torch.arange(300)
+    is_labelled = torch.isin(at, torch.tensor(sorted(labelled)))
+    folds = places.folds(at, is_labelled, 4)
+    assert torch.equal(folds >= 0, is_labelled)
+    assert all(len(block[block >= 0].unique()) <= 1 for block in folds.split(4))
+    assert len(folds[is_labelled].unique()) == min(4, len({position // 4 for position in labelled}))
+
+
+def test_a_long_labelled_recording_is_held_out_in_long_blocks():
+    folds = places.folds(torch.arange(2048), torch.ones(2048, dtype=torch.bool), 4)
+    assert folds.unique_consecutive(return_counts=True)[1].tolist() == [64] * 32
