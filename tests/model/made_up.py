@@ -25,9 +25,9 @@ def recording_message(number):
     return pb.Recording(id=str(UUID(int=number)), revision=1)
 
 
-def rows_for(looks, strength=1.0, seed=0):
+def rows_for(looks, blur=0.33):
     """`looks` gives, for some kinds of evidence, what each row looks like as a number. The rest is noise."""
-    count, generator = len(next(iter(looks.values()))), torch.Generator().manual_seed(seed)
+    count, generator = len(next(iter(looks.values()))), torch.Generator().manual_seed(100)
     rows = torch.randn(count, evidence.WIDTH, generator=generator)
     for number, (piece, span) in enumerate(zip(evidence.PIECES, evidence.SPANS, strict=True)):
         # Like real features, each piece varies along a few directions.
@@ -36,8 +36,8 @@ def rows_for(looks, strength=1.0, seed=0):
         if piece.kind == "position":
             rows[:, span] = torch.rand(count, 2, generator=generator)
         elif piece.kind in looks:
-            rows[:, span] += strength * directions[looks[piece.kind]]
-            rows[:, span] += strength * torch.randn(count, 64, generator=generator) @ directions[:64] / 3
+            rows[:, span] += directions[looks[piece.kind]]
+            rows[:, span] += blur * torch.randn(count, 64, generator=generator) @ directions[:64]
     return rows.half()
 
 

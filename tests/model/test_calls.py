@@ -109,7 +109,11 @@ def test_a_project_can_start_from_example_images_alone(project, recording):
     examples = [pb.ExampleLabel(example_id=project.add_example(picture(AOIS[i], 99)), aoi_index=i) for i in (1, 2, 3)]
     for example in examples:
         assert project.call("Embed", pb.EmbedRequest(example_id=example.example_id)).embedded_count == 1
-    response = project.predict(recording, project.train(examples=examples).version)
+    trained = project.train(examples=examples)
+    assert (trained.example_count, sum(trained.validation.confusion), trained.validation.reliable_aois) == (3, 0, [])
+    assert project.similar(recording, trained.version, 2)[0] == pb.Example(example_id=examples[1].example_id, aoi="box")
+    assert len(project.similar(recording, trained.version, 2)) == 3
+    response = project.predict(recording, trained.version)
     assert sorted(response.aois) == AOIS
     pairs = zip(recording.truth, suggestions(response), strict=True)
     assert all(truth == suggested for truth, suggested in pairs if truth != "background")

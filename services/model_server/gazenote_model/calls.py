@@ -8,7 +8,7 @@ from obstore.store import ObjectStore
 
 from gazenote_model import training
 from gazenote_model.embed import Embedder
-from gazenote_model.encoder import CROP_PX, WIDE_PX, Encoder, Views
+from gazenote_model.encoder import Views
 from gazenote_model.features import FeatureStore
 from gazenote_model.lanes import Lane
 from gazenote_model.predict import Predictor
@@ -35,7 +35,7 @@ class Calls:
         encoder_lane = Lane("embedding", torch.get_num_threads(), _EMBEDDINGS_AT_ONCE)
         quick_lane, full_lane, predict_lane = Lane("a quick update", 1), Lane("a full fit", 1), Lane("prediction", 1)
         encoder = await encoder_lane.run(load_encoder, settings.encoder_file, settings.device)
-        await quick_lane.run(_warm_up_head, await encoder_lane.run(_warm_up_encoder, encoder))
+        await quick_lane.run(_warm_up_head, await encoder_lane.run(encoder, Views.blank(2)))
         return cls(
             Embedder(store, features, encoder, encoder_lane),
             Trainer(features, versions, quick_lane, full_lane),
@@ -43,11 +43,6 @@ class Calls:
         )
 
 
-def _warm_up_encoder(encoder: Encoder) -> torch.Tensor:
-    crops, wide = (torch.zeros(2, side, side, 3, dtype=torch.uint8) for side in (CROP_PX, WIDE_PX))
-    return encoder(Views(crops, wide, torch.zeros(2, 2)))
-
-
 def _warm_up_head(rows: torch.Tensor) -> None:
     """torch imports much of itself on an optimizer's first step, which no request should wait for."""
-    training.full_fit(rows, torch.arange(2), torch.arange(2), 2)
+    training.full_fit(rows, torch.arange(2), torch.arange(2), 2, torch.ones(2, dtype=torch.bool))

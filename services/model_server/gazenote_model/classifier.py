@@ -17,7 +17,9 @@ _IMPOSSIBLE = -100.0
 _PRIOR_POWER = 0.25
 # Until the background has an example, anything may belong to it.
 _UNSEEN_BACKGROUND_SHARE = 0.25
-_BATCH_SIZE = 512
+# As in Laplace's rule of succession: a handful of examples cannot make the model sure.
+_DOUBTING_LABELS = 5
+_BATCH_SIZE = 1024
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,5 @@ class Classifier:
         if not self.label_counts[BACKGROUND]:
             chances *= 1 - _UNSEEN_BACKGROUND_SHARE
             chances[:, BACKGROUND] += _UNSEEN_BACKGROUND_SHARE
-        # Laplace's rule of succession: a handful of examples cannot make the model sure.
-        label_count = self.label_counts.sum()
-        return (label_count * chances + 1) / (label_count + len(self.pools))
+        doubt = _DOUBTING_LABELS / (_DOUBTING_LABELS + self.label_counts.sum())
+        return (1 - doubt) * chances + doubt / len(self.pools)

@@ -10,11 +10,17 @@ _SAMPLES_PER_PATCH = 4  # a side
 _DARK = 8  # added to each channel, so that the noise in shadows has no hue
 
 
-def histogram(crops: Tensor, patch_weights: Tensor) -> Tensor:
-    """For RGB crops [n, 3, h, w] from 0 to 255, in which each patch counts as `patch_weights` [n, side, side] says."""
+def tint(frames: Tensor) -> Tensor:
+    """The colour of the light [n, 3] in RGB frames [n, h, w, 3], by the "shades of grey" rule. White is all ones."""
+    logs = ((frames.flatten(1, 2).float() + _DARK) ** 6).mean(1).log() / 6
+    return (logs - logs.mean(1, keepdim=True)).exp()
+
+
+def histogram(crops: Tensor, tints: Tensor, patch_weights: Tensor) -> Tensor:
+    """Of RGB crops [n, 3, h, w] as they would look in white light. Each patch [n, side, side] has a weight."""
     side = _SAMPLES_PER_PATCH * patch_weights.shape[-1]
     weights = functional.interpolate(patch_weights[:, None], side).flatten(1)
-    logs = (functional.interpolate(crops, side, mode="bilinear").flatten(2) + _DARK).log()
+    logs = (functional.interpolate(crops, side, mode="bilinear").flatten(2) + _DARK).log() - tints.log()[..., None]
     red, green, blue = logs.unbind(1)
     # Ratios of channels stay the same in brighter or dimmer light.
     red_green = _soft_bins((3 * (red - green)).sigmoid(), COLOUR_BINS[0])

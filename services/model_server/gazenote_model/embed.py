@@ -63,17 +63,25 @@ class Embedder:
             all(isfinite(sum(slot.gaze)) for slot in slots if slot.crop),
             "gaze_x and gaze_y need a finite number for each fixation of the chunk that has a crop.",
         )
-        return await self._encode_to(keys.features(RECIPE, index), slots)
+        pictures = [slot for slot in slots if slot.crop]
+        parts = [pictures[i : i + _PICTURES_PER_THREAD] for i in range(0, len(pictures), _PICTURES_PER_THREAD)]
+        decoded = await asyncio.gather(*(asyncio.to_thread(views.of_fixations, part) for part in parts))
+        await self._encode_to(keys.features(RECIPE, index), decoded, [bool(slot.crop) for slot in slots])
+        return len(pictures)
 
     async def _embed_example(self, project_id: UUID, request: pb.EmbedRequest) -> int:
         keys = ExampleKeys(project_id, validation.uuid(request.example_id, "example_id"))
         if await self._features.has(keys.features(RECIPE)):
             return 0
-        still, gaze = b"", _NO_GAZE
+        image = await self._read(keys.image)
         if request.HasField("example_gaze"):
-            still, gaze = await self._read(keys.still), (request.example_gaze.x, request.example_gaze.y)
+            gaze = request.example_gaze.x, request.example_gaze.y
             validation.require(isfinite(sum(gaze)), "example_gaze needs finite numbers.")
-        return await self._encode_to(keys.features(RECIPE), [Pictures(await self._read(keys.image), still, gaze)])
+            decoded = await asyncio.to_thread(views.of_fixations, [Pictures(image, await self._read(keys.still), gaze)])
+        else:
+            decoded = await asyncio.to_thread(views.of_photo, image)
+        await self._encode_to(keys.features(RECIPE), [decoded], [True] * len(decoded.crops))
+        return 1
 
     async def _read(self, key: str) -> bytes:
         try:
@@ -81,13 +89,8 @@ class Embedder:
         except FileNotFoundError:
             raise NotFound(f"There is nothing to embed at {key}.") from None
 
-    async def _encode_to(self, key: str, slots: list[Pictures]) -> int:
-        has_crop = torch.tensor([bool(slot.crop) for slot in slots])
-        pictures = [slot for slot in slots if slot.crop]
-        parts = [pictures[i : i + _PICTURES_PER_THREAD] for i in range(0, len(pictures), _PICTURES_PER_THREAD)]
-        decoded = await asyncio.gather(*(asyncio.to_thread(views.decode, part) for part in parts))
-        await self._features.write(key, await self._lane.run(self._encode, decoded, has_crop))
-        return len(pictures)
+    async def _encode_to(self, key: str, parts: list[Views], has_crop: list[bool]) -> None:
+        await self._features.write(key, await self._lane.run(self._encode, parts, torch.tensor(has_crop)))
 
     def _encode(self, parts: list[Views], has_crop: torch.Tensor) -> Block:
         rows = torch.zeros(len(has_crop), evidence.WIDTH, dtype=torch.float16)

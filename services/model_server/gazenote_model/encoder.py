@@ -18,6 +18,7 @@ PATCH_PX = 14
 # An odd number of patches a side, so that one token lies on the gaze.
 CROP_PX = 17 * PATCH_PX
 WIDE_PX = 7 * PATCH_PX
+THUMBNAIL_PX = 40
 
 # A CPU is fastest while a batch's activations fit its cache.
 _CPU_BATCH_SIZE = 4
@@ -30,7 +31,15 @@ _COLOUR_REACH_PATCHES = 4
 class Views(NamedTuple):
     crops: Tensor  # uint8 RGB [n, CROP_PX, CROP_PX, 3]
     wide: Tensor  # uint8 RGB [n, WIDE_PX, WIDE_PX, 3]
-    gaze: Tensor  # [n, 2], as a share of the frame; NaN for an example image, whose wide view then means nothing
+    thumbnails: Tensor  # of the whole frame: uint8 RGB [n, THUMBNAIL_PX, THUMBNAIL_PX, 3]
+    gaze: Tensor  # [n, 2], as a share of the frame. NaN for a photo, which has no frame around it.
+
+    @classmethod
+    def blank(cls, count: int) -> "Views":
+        crops, wide, thumbnails = (
+            torch.zeros(count, px, px, 3, dtype=torch.uint8) for px in (CROP_PX, WIDE_PX, THUMBNAIL_PX)
+        )
+        return cls(crops, wide, thumbnails, torch.full((count, 2), torch.nan))
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
@@ -80,13 +89,15 @@ class Encoder:
 
     def _encode(self, views: Views) -> Tensor:
         gaze = views.gaze.to(self._device)
-        close, maps = zip(*map(self._look_closely, views.crops.split(self._batch_size)), strict=True)
+        tints = colours.tint(views.thumbnails.to(self._device))
+        batches = map(self._look_closely, views.crops.split(self._batch_size), tints.split(self._batch_size))
+        close, maps = zip(*batches, strict=True)
         wide_batch_size = self._batch_size * (CROP_PX // WIDE_PX) ** 2
         around = torch.cat([self._look_around(batch) for batch in views.wide.split(wide_batch_size)])
         around.masked_fill_(gaze[:, :1].isnan(), torch.nan)
         return torch.cat([torch.cat(close), around, gaze, torch.cat(maps)], dim=1).to("cpu", torch.float16)
 
-    def _look_closely(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+    def _look_closely(self, crops: Tensor, tints: Tensor) -> tuple[Tensor, Tensor]:
         pixels = self._pixels(crops)
         tokens = self._tokens(self._close, pixels)
         middle = tokens.shape[1] // 2
@@ -98,7 +109,7 @@ class Encoder:
         whole_object = torch.einsum("nyxd,nyx->nd", tokens, on_object / on_object.sum((1, 2), keepdim=True))
         offsets = (torch.arange(tokens.shape[1], device=self._device) - middle) / _COLOUR_REACH_PATCHES
         nearness = (offsets.square() / -2).exp()
-        object_colours = colours.histogram(pixels, on_object * nearness.outer(nearness))
+        object_colours = colours.histogram(pixels, tints, on_object * nearness.outer(nearness))
         pieces = [at_gaze, near.mean((1, 2)), far.mean((1, 2)), whole_object, object_colours]
         return torch.cat(pieces, dim=1), near.flatten(1)
 

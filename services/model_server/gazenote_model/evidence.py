@@ -1,6 +1,6 @@
 """What is known of a crop: one row of numbers, with a span of columns for each piece of evidence.
 
-An example image has no frame around it, so it has NaN for the surroundings and the position.
+An uploaded photo has no frame around it, so it has NaN for the surroundings and the position.
 """
 
 from itertools import accumulate, pairwise

@@ -19,7 +19,7 @@ _CONCURRENT_READS = 16
 
 
 class Block(NamedTuple):
-    """A row for each slot of a chunk, or one row for an example image."""
+    """A row for each slot of a chunk, or for each view of an example image."""
 
     rows: Tensor  # float16, as `evidence` lays them out
     has_crop: Tensor

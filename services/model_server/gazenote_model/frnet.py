@@ -11,8 +11,10 @@ from torch.nn import functional
 from gazenote_model.evidence import MAP_TOKENS
 from gazenote_model.space import MAP_DIM, POINT_DIM, Points
 
+# Points have about unit length. These make them weigh against the offset.
 _TOKEN_GAIN = 6.0
 _CENTRE_GAIN = 12.0
+_CACHED_GRAMS = 64  # so many fit the CPU's cache
 
 
 class Head(nn.Module):
@@ -39,8 +41,8 @@ class Head(nn.Module):
         identity = torch.eye(MAP_DIM)
         hat = torch.linalg.solve(pools + (self.alpha.exp() / MAP_DIM + 1e-6) * identity, pools)
         residual = self.beta.exp() * hat - identity
-        errors: Tensor = _grams(queries) @ (residual @ residual.mT).flatten(1).T / MAP_TOKENS
-        return -self.log_gamma.exp() * errors
+        forms = (residual @ residual.mT).flatten(1).T * (-self.log_gamma.exp() / MAP_TOKENS)
+        return torch.cat([_grams(batch) @ forms for batch in queries.split(_CACHED_GRAMS)])
 
 
 def pool(maps: Tensor, classes: Tensor, class_count: int) -> Tensor:

@@ -1,6 +1,7 @@
 """A Train request as tensors: which places have which label, and which unlabelled ones are worth a look."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 from uuid import UUID
 
@@ -46,6 +47,13 @@ class Lesson:
             return torch.full_like(places, -1)
         found = torch.searchsorted(self.places, places).clamp(max=len(self.places) - 1)
         return self.classes[found].where(self.places[found] == places, -1)
+
+    def is_fixation(self, places: Tensor) -> Tensor:
+        return places < self._recording_count * SOURCE_SPAN
+
+    @cached_property
+    def _recording_count(self) -> int:
+        return sum(revision is not None for _, revision in self.sources)
 
     def without(self, places: Tensor) -> "Lesson":
         """Without the labels at these places, and without the AOIs that then have none."""

@@ -10,6 +10,7 @@ from gazenote_model import training
 from gazenote_model.calibration import Calibration
 from gazenote_model.classifier import Classifier
 from gazenote_model.lesson import Lesson
+from gazenote_model.places import is_first
 from gazenote_model.sampling import fair_sample, rank_in_class, with_few_labels
 from gazenote_model.space import Points, Space
 from gazenote_model.training import Examples, FullFit
@@ -43,9 +44,13 @@ class Model:
         old_places = lesson.translate(self.memory.places, self.lesson)
         old = ((old_places >= 0) & ~torch.isin(old_places, places)).nonzero()[:, 0]
         old_classes = lesson.classes_at(old_places[old])
-        old = old[with_few_labels(old_classes, REMEMBERED_LABELS - len(places), Generator().manual_seed(0))]
+        old = old[
+            with_few_labels(
+                old_classes, max(REMEMBERED_LABELS - len(places), REMEMBERED_LABELS // 2), Generator().manual_seed(0)
+            )
+        ]
 
-        places, order = torch.cat([old_places[old], places]).sort()
+        places, order = torch.cat([old_places[old], places]).sort(stable=True)
         points = Points(*map(torch.cat, zip(self.memory.points.take(old), self.space.place(rows), strict=True)))
         memory = Examples(points.take(order), places, lesson.classes_at(places), len(lesson.aois))
         if not training.can_learn(memory.classes):
@@ -53,11 +58,13 @@ class Model:
         gains, bias = self.classifier.calibration
         known_bias = dict(zip(self.lesson.aois, bias.tolist(), strict=True))
         calibration = Calibration(gains, torch.tensor([known_bias.get(aoi, 0.0) for aoi in lesson.aois]))
-        return Model(lesson, self.space, training.quick_update(memory, self.classifier.head, calibration), memory)
+        classifier = training.quick_update(memory, order >= len(old), self.classifier.head, calibration)
+        return Model(lesson, self.space, classifier, memory)
 
     def similar(self, row: Tensor, own_place: int) -> list[tuple[int, int]]:
         """The place and class of the labelled rows nearest to this one, with a few of each class."""
-        others = self.memory.take((self.memory.classes >= 0) & (self.memory.places != own_place))
+        places = self.memory.places
+        others = self.memory.take((self.memory.classes >= 0) & (places != own_place) & is_first(places))
         order = torch.cdist(self.space.place(row[None]).centres, others.points.centres)[0].argsort(stable=True)
         chosen = order[rank_in_class(others.classes[order]) < _SIMILAR_PER_AOI][:_SIMILAR_COUNT]
         return list(zip(others.places[chosen].tolist(), others.classes[chosen].tolist(), strict=True))

@@ -10,14 +10,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from gazenote_model import runs
+from gazenote_model.classifier import BACKGROUND
 
 _LABEL_NOISE = 0.08
 _GUESS_NOISE = 0.5
 _SHARPNESS = 10
-_NEAREST = 8
+_NEAREST = 5
 _PRIOR_POWER = 0.1
-_ROUNDS = 1
-_STAND_IN_SHARE = 0.3
+# While the background has no example, this share of the unlabelled fixations stands in for it.
+_STAND_IN_SHARE = 1 / 3
 
 
 class Neighbours:
@@ -35,7 +36,7 @@ class Neighbours:
         likeness = self._kernel[unlabelled][:, classes >= 0].amax(1)
         return unlabelled[likeness.argsort(stable=True)[: ceil(_STAND_IN_SHARE * len(unlabelled))]]
 
-    def guess(self, classes: Tensor, class_count: int) -> tuple[Tensor, Tensor]:
+    def guess(self, classes: Tensor, class_count: int, thorough: bool) -> tuple[Tensor, Tensor]:
         """Probabilities [row, class], and the chance that the gaze stays. `classes` is -1 where there is no label."""
         known = classes >= 0
         labels = functional.one_hot(classes[known], class_count).float()
@@ -43,6 +44,8 @@ class Neighbours:
         scale = _SHARPNESS * (counts.clamp(min=1) / counts[counts > 0].mean()) ** -_PRIOR_POWER
 
         def chances(scores: Tensor) -> Tensor:
+            # What the labels leave unexplained goes to the background.
+            scores[:, BACKGROUND] += (1 - scores.sum(1)).clamp(min=0)
             return (scores * scale).masked_fill(counts == 0, -torch.inf).softmax(1).index_put([known], labels)
 
         from_known = self._kernel[known]
@@ -50,11 +53,10 @@ class Neighbours:
         prior = guesses.mean(0) + 1e-3
         stay = runs.likeliest_stay(guesses, prior, self._follows)
         guesses = self._agree(guesses, prior, stay, known)
-        for _ in range(_ROUNDS):
+        if thorough:  # again, with the first guesses as noisy labels
             noise = torch.where(known, _LABEL_NOISE, _GUESS_NOISE / guesses.amax(1).square())
-            guesses = self._agree(
-                chances(self._kernel @ _solve(self._kernel.clone(), noise, guesses)), prior, stay, known
-            )
+            guesses = chances(self._kernel @ _solve(self._kernel.clone(), noise, guesses))
+            guesses = self._agree(guesses, prior, stay, known)
         return guesses, stay
 
     def _agree(self, own: Tensor, prior: Tensor, stay: Tensor, known: Tensor) -> Tensor:
@@ -75,4 +77,7 @@ class Neighbours:
 def _solve(kernel: Tensor, noise: Tensor, targets: Tensor) -> Tensor:
     """Overwrites the kernel."""
     kernel.diagonal().add_(noise)
-    return torch.cholesky_solve(targets, torch.linalg.cholesky(kernel))
+    lower = torch.linalg.cholesky(kernel.mT)  # the same matrix, in the order that LAPACK would copy it to
+    half = torch.linalg.solve_triangular(lower, targets, upper=False)
+    solved: Tensor = torch.linalg.solve_triangular(lower.mT, half, upper=True)
+    return solved

@@ -1,4 +1,7 @@
-"""A place is one number that says where a row comes from: which recording or example image, and which position."""
+"""A place is one number that says where a row comes from: which recording or example image, and which position.
+
+The views of an example image share a place.
+"""
 
 import torch
 from torch import Tensor
@@ -13,6 +16,11 @@ _BLOCKS_PER_FOLD = 4
 def follows(places: Tensor) -> Tensor:
     """Whether each row is the next fixation after the row before."""
     return places.diff(prepend=places[:1]) == 1
+
+
+def is_first(places: Tensor) -> Tensor:
+    """Whether each row is the first at its place."""
+    return places.diff(prepend=places[:1] - 1) != 0
 
 
 def folds(places: Tensor, is_labelled: Tensor, count: int) -> Tensor:

@@ -6,6 +6,7 @@ from gazenote.model import GREEN_FROM
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model.evidence import PIECES
 from gazenote_model.lesson import Lesson
+from gazenote_model.places import is_first
 from gazenote_model.training import FullFit
 
 _MIN_RIGHT = 3
@@ -18,15 +19,16 @@ _SLIP_ODDS = 10
 
 
 def of(fit: FullFit, lesson: Lesson) -> pb.Validation:
-    tested = ~fit.held_out[:, 0].isnan()
+    tested = ~fit.held_out[:, 0].isnan() & is_first(fit.examples.places)
     chances, labels, places = fit.held_out[tested], fit.examples.classes[tested], fit.examples.places[tested]
     confidences, suggested = chances.max(1)
     odds = confidences / chances.gather(1, labels[:, None])[:, 0]
     suspects = odds.argsort(descending=True, stable=True)[: min(_MAX_SLIPS, int((odds > _SLIP_ODDS).sum()))]
 
     count = len(lesson.aois)
-    is_sure = confidences >= GREEN_FROM
-    confusion = _confusion(labels, suggested, count)
+    is_fixation = lesson.is_fixation(places)
+    is_sure = is_fixation & (confidences >= GREEN_FROM)
+    confusion = _confusion(labels[is_fixation], suggested[is_fixation], count)
     is_reliable = _is_reliable(confusion, _confusion(labels[is_sure], suggested[is_sure], count))
     return pb.Validation(
         aois=lesson.aois,
@@ -57,6 +59,6 @@ def _is_reliable(confusion: Tensor, sure_confusion: Tensor) -> Tensor:
 
 def _evidence(fit: FullFit) -> list[pb.Evidence]:
     shares = {piece.kind: 0.0 for piece in PIECES}
-    for piece, share in zip(PIECES, (fit.space.weights / fit.space.weights.sum()).tolist(), strict=True):
+    for piece, share in zip(PIECES, fit.space.weights.tolist(), strict=True):
         shares[piece.kind] += share * (1 - fit.time_share)
     return [pb.Evidence(kind=kind, share=share) for kind, share in [*shares.items(), ("time", fit.time_share)]]

@@ -10,11 +10,15 @@ def fair_sample(classes: Tensor, size: int, generator: Generator) -> Tensor:
     return shuffled[rank_in_class(classes[shuffled]).argsort(stable=True)[:size]]
 
 
+def fair_sample_of_labelled(classes: Tensor, size: int, generator: Generator) -> Tensor:
+    """Leaves out the rows whose class is -1."""
+    labelled = (classes >= 0).nonzero()[:, 0]
+    return labelled[fair_sample(classes[labelled], size, generator)]
+
+
 def with_few_labels(classes: Tensor, count: int, generator: Generator) -> Tensor:
     """In order, the rows whose class is -1 and a fair sample of up to `count` others."""
-    chosen, labelled = classes < 0, (classes >= 0).nonzero()[:, 0]
-    chosen[labelled[fair_sample(classes[labelled], count, generator)]] = True
-    return chosen.nonzero()[:, 0]
+    return (classes < 0).index_fill(0, fair_sample_of_labelled(classes, count, generator), True).nonzero()[:, 0]
 
 
 def rank_in_class(classes: Tensor) -> Tensor:

@@ -8,18 +8,23 @@ from torch import Generator, Tensor
 from torch.nn import functional
 
 from gazenote_model import evidence
+from gazenote_model.encoder import fastest_dtype
 from gazenote_model.evidence import PIECES, PIECES_WIDTH, SPANS
-from gazenote_model.sampling import fair_sample
+from gazenote_model.sampling import fair_sample_of_labelled
 
 POINT_DIM = 256
 MAP_DIM = 64
 
 _WEIGHING_EXAMPLES = 384
-_WEIGHING_STEPS = 15
+_WEIGHING_STEPS = 10
 _WEIGHT_PRIOR = 3
-_LOG_NOISE = -2.5
+_LABEL_NOISE = 0.03
+# Labels often come from one recording, where one piece may seem to be enough, and then fails in another's light.
+_MAX_SHIFT = 0.9
+# Makes a gaze's usual distance from the mean about 1, like the other pieces' length.
+_POSITION_GAIN = 3.5
 _PCA_MAPS = 256
-_BATCH_SIZE = 512
+_BATCH_SIZE = 128
 
 
 class Points(NamedTuple):
@@ -39,20 +44,21 @@ class Space:
     token_mean: Tensor  # [MAP_DIM]
 
     def place(self, rows: Tensor) -> Points:
+        dtype = fastest_dtype(rows.device)
+        axes, token_axes = self.axes.to(dtype), self.token_axes.to(dtype)
         batches = [
-            (_standardise(batch, self.mean) @ self.axes, evidence.feature_map(batch).float() @ self.token_axes)
+            (_standardise(batch, self.mean).to(dtype) @ axes, evidence.feature_map(batch).to(dtype) @ token_axes)
             for batch in rows.split(_BATCH_SIZE)
         ]
         centres, tokens = map(torch.cat, zip(*batches, strict=True))
-        return Points(centres, tokens - self.token_mean)
+        return Points(centres.float(), tokens - self.token_mean)
 
 
 def fit_space(rows: Tensor, classes: Tensor, sample: Tensor, generator: Generator) -> Space:
     """`classes` is -1 where there is no label. The rows in `sample` stand for the study."""
     study = rows[sample]
     mean = study[:, :PIECES_WIDTH].float().nanmean(0).nan_to_num()
-    labelled = (classes >= 0).nonzero()[:, 0]
-    labelled = labelled[fair_sample(classes[labelled], _WEIGHING_EXAMPLES, generator)]
+    labelled = fair_sample_of_labelled(classes, _WEIGHING_EXAMPLES, generator)
     weights = _weigh(_standardise(rows[labelled], mean), classes[labelled])
     gains = weights.sqrt().repeat_interleave(torch.tensor([piece.width for piece in PIECES]))
     axes = gains[:, None] * _principal_axes(_standardise(study, mean) * gains, POINT_DIM, generator)
@@ -70,35 +76,35 @@ def _standardise(rows: Tensor, mean: Tensor) -> Tensor:
     centred = (rows[:, :PIECES_WIDTH] - mean).nan_to_num_()
     for piece, span in zip(PIECES, SPANS, strict=True):
         if piece.kind == "position":  # its length is its meaning
-            centred[:, span] *= 3.5
+            centred[:, span] *= _POSITION_GAIN
         else:
             centred[:, span] /= centred[:, span].norm(dim=1, keepdim=True).clamp(min=1e-3)
     return centred
 
 
 def _weigh(pieces: Tensor, classes: Tensor) -> Tensor:
-    """The pieces' weights under which a Gaussian process finds the labels likeliest."""
-    first = torch.tensor([*(piece.first_weight for piece in PIECES)]).log()
+    """The pieces' weights, adding up to 1, under which a Gaussian process finds the labels likeliest."""
+    first = torch.tensor([piece.first_weight for piece in PIECES]).log()
     members = functional.one_hot(classes.unique(return_inverse=True)[1]).float()
     count, class_count = members.shape
     if class_count < 2:
-        return first.exp()
+        return first.softmax(0)
     targets = (members - members.mean(0)) * members.sum(0) ** -0.25
     distances = torch.stack([_distances(pieces[:, span]) for span in SPANS])
 
-    log_weights, log_noise = first.clone().requires_grad_(), torch.tensor(_LOG_NOISE, requires_grad=True)
-    optimizer = torch.optim.Adam([log_weights, log_noise], 0.25, betas=(0.7, 0.9))
+    shifts = torch.zeros(len(PIECES), requires_grad=True)
+    optimizer = torch.optim.Adam([shifts], 0.2, betas=(0.7, 0.9))
     for _ in range(_WEIGHING_STEPS):
-        kernel = (torch.tensordot(log_weights.exp(), distances, 1) / -2).exp() + log_noise.exp() * torch.eye(count)
+        kernel = (torch.tensordot((first + shifts).softmax(0), distances, 1) / -2).exp()
         with torch.no_grad():  # the likelihood's gradient with respect to the kernel, in closed form
-            inverse = torch.cholesky_inverse(torch.linalg.cholesky(kernel))
+            inverse = torch.cholesky_inverse(torch.linalg.cholesky(kernel + _LABEL_NOISE * torch.eye(count)))
             solved = inverse @ targets
             gradient = (class_count - 1) / 2 * (inverse - solved @ solved.T * count / (solved * targets).sum())
-        prior = _WEIGHT_PRIOR * (log_weights - first).square().sum() + (log_noise - _LOG_NOISE).square()
         optimizer.zero_grad()
-        ((gradient * kernel).sum() + prior / 2).backward()
+        ((gradient * kernel).sum() + _WEIGHT_PRIOR / 2 * shifts.square().sum()).backward()
         optimizer.step()
-    return log_weights.detach().exp()
+        shifts.data.clamp_(-_MAX_SHIFT, _MAX_SHIFT)
+    return (first + shifts.detach()).softmax(0)
 
 
 def _distances(piece: Tensor) -> Tensor:

@@ -19,6 +19,7 @@ from gazenote_model.versions import VersionStore
 
 # Bounds a full fit's time and memory (12 kB each). Past it, the commonest AOIs are thinned.
 MAX_EXAMPLES = 20_000
+_MAX_IMAGES_WITH_ALL_VIEWS = 2000
 
 
 class Trainer:
@@ -54,7 +55,7 @@ def _learn(gathering: "_Gathering", base: Model | None, response: pb.TrainRespon
     classes = lesson.classes_at(places)
     if not training.can_learn(classes):
         return None
-    fit = training.full_fit(rows, places, classes, len(lesson.aois))
+    fit = training.full_fit(rows, places, classes, len(lesson.aois), lesson.is_fixation(places))
     response.validation.CopyFrom(report.of(fit, lesson))
     return Model.of(fit, lesson)
 
@@ -70,12 +71,12 @@ class _Gathering:
         else:
             unlabelled = lesson.unlabelled_sample([labels.embedded_count for labels in request.recordings], generator)
             wanted = torch.cat([lesson.places[fair_sample(lesson.classes, MAX_EXAMPLES, generator)], unlabelled])
-        self._places = wanted.sort().values
-        chunks, sizes = (self._places // CHUNK_SIZE).unique_consecutive(return_counts=True)
+        self._wanted = wanted.sort().values
+        chunks, sizes = (self._wanted // CHUNK_SIZE).unique_consecutive(return_counts=True)
         self._starts: list[int] = (chunks * CHUNK_SIZE).tolist()
-        self._missing = dict(enumerate(torch.arange(len(wanted)).split(sizes.tolist()) if len(wanted) else []))
-        self._rows = torch.empty(len(wanted), evidence.WIDTH, dtype=torch.float16)
-        self._found = torch.zeros(len(wanted), dtype=torch.bool)
+        self._missing = dict(enumerate(self._wanted.split(sizes.tolist()) if len(wanted) else []))
+        self._views = slice(None if len(request.examples) <= _MAX_IMAGES_WITH_ALL_VIEWS else 1)
+        self._found = [(wanted[:0], torch.empty(0, evidence.WIDTH, dtype=torch.float16))]
 
     def keys(self, project_id: UUID) -> list[str]:
         return [
@@ -87,9 +88,13 @@ class _Gathering:
 
     def add(self, blocks: dict[int, Block]) -> None:
         for number, block in blocks.items():
-            rows = self._missing.pop(number)
-            slots = self._places[rows] % CHUNK_SIZE
-            self._rows[rows], self._found[rows] = block.rows[slots], block.has_crop[slots]
+            places = self._missing.pop(number)
+            if self._lesson.is_fixation(places[0]):
+                places = places[block.has_crop[places % CHUNK_SIZE]]
+                self._found.append((places, block.rows[places % CHUNK_SIZE]))
+            else:
+                views = block.rows[self._views]
+                self._found.append((places.expand(len(views)), views))
 
     def note_missing(self, response: pb.TrainResponse) -> None:
         for id_, revision, index in map(self._origin, self._missing):
@@ -100,7 +105,9 @@ class _Gathering:
 
     def result(self) -> tuple[Lesson, Tensor, Tensor]:
         """The lesson without the labels that have no features, and the places that were found with their rows."""
-        return self._lesson.without(self._places[~self._found]), self._places[self._found], self._rows[self._found]
+        places, rows = map(torch.cat, zip(*self._found, strict=True))
+        self._found.clear()
+        return self._lesson.without(self._wanted[~torch.isin(self._wanted, places)]), places, rows
 
     def _origin(self, number: int) -> tuple[str, int | None, int]:
         source, position = divmod(self._starts[number], SOURCE_SPAN)

@@ -16,8 +16,9 @@ from gazenote_model.neighbours import Neighbours
 from gazenote_model.sampling import with_few_labels
 from gazenote_model.space import Points, Space, fit_space
 
-_SURE_GUESS = 0.97
+_SURE_GUESS = 0.99
 _GUIDING_LABELS = 1024
+_QUICK_GUIDING_LABELS = 512  # beside the new ones
 _FOLDS = 4
 
 
@@ -47,7 +48,7 @@ def can_learn(classes: Tensor) -> bool:
     return bool((classes > BACKGROUND).any()) and len(classes.unique()) > 1
 
 
-def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int) -> FullFit:
+def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int, is_fixation: Tensor) -> FullFit:
     generator = Generator().manual_seed(0)
     guides = with_few_labels(classes, _GUIDING_LABELS, generator)
     space = fit_space(rows, classes, guides, generator)
@@ -55,7 +56,8 @@ def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int
     learner = _Learner(examples, guides, generator)
 
     scores, hints = _hold_out(learner, examples)
-    tested = ~scores[:, 0].isnan()
+    # Example images are more like one another than like the study, so they say little about confidence.
+    tested = ~scores[:, 0].isnan() & is_fixation
     calibration = calibrate(scores[tested], hints[tested], classes[tested])
     classifier = replace(learner.learn(classes, Head(), episodes.FROM_SCRATCH), calibration=calibration)
     held_out, timeless = classifier.probabilities(scores, hints), classifier.probabilities(scores, 0 * hints)
@@ -63,10 +65,11 @@ def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int
     return FullFit(space, examples, classifier, held_out, float((1 - with_time / without).nan_to_num().clamp(min=0)))
 
 
-def quick_update(examples: Examples, head: Head, calibration: Calibration) -> Classifier:
+def quick_update(examples: Examples, is_new: Tensor, head: Head, calibration: Calibration) -> Classifier:
     # A seed that moves with the labels keeps a run of updates from replaying the same episodes.
     generator = Generator().manual_seed(int((examples.classes >= 0).sum()))
-    learner = _Learner(examples, with_few_labels(examples.classes, _GUIDING_LABELS, generator), generator)
+    guides = with_few_labels(examples.classes.where(~is_new, -1), _QUICK_GUIDING_LABELS, generator)
+    learner = _Learner(examples, guides, generator)
     return replace(learner.learn(examples.classes, deepcopy(head), episodes.ONWARD), calibration=calibration)
 
 
@@ -99,7 +102,7 @@ class _Learner:
         guiding = labels[self._guides]
         if not (labels == BACKGROUND).any():
             guiding[self._neighbours.strangers(guiding)] = BACKGROUND
-        guesses, stay = self._neighbours.guess(guiding, class_count)
+        guesses, stay = self._neighbours.guess(guiding, class_count, thorough=schedule is episodes.FROM_SCRATCH)
         sureness, guessed = guesses.max(1)
         classes = labels.index_put([self._guides], guessed.where(sureness > _SURE_GUESS, -1))
 
@@ -107,5 +110,6 @@ class _Learner:
         episodes.train(head, points, classes, schedule, self._generator)
         with torch.no_grad():
             pools = pool(head.feature_maps(points), classes, class_count)
-        sizes, label_counts = (part.bincount(minlength=class_count).float() for part in (classes, labels[labels >= 0]))
+        given = labels[(labels >= 0) & places.is_first(self._examples.places)]
+        sizes, label_counts = (part.bincount(minlength=class_count).float() for part in (classes, given))
         return Classifier(head, pools, sizes, label_counts, stay, Calibration.neutral(class_count))
