@@ -35,7 +35,7 @@ TIME_NEXT_UPDATE = """() => {
     let pressedAt;
     addEventListener('keydown', event => pressedAt = event.timeStamp, { once: true });
     window.updateMs = new Promise(resolve => new PerformanceObserver((list, observer) => {
-        if (!list.getEntries().some(entry => entry.name.includes('/suggestions') && entry.startTime > pressedAt)) return;
+        if (!list.getEntries().some(it => it.name.includes('/suggestions') && it.startTime > pressedAt)) return;
         observer.disconnect();
         requestAnimationFrame(() => requestAnimationFrame(() => resolve(performance.now() - pressedAt)));
     }).observe({ type: 'resource' }));

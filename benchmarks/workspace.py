@@ -11,7 +11,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from gazenote.client import Project
-from tests.browser.driver import Workspace, chromium, signed_in
+from tests.browser.driver import Workspace, chromium, signed_in, suggestion_columns
 from tests.stack import Stack
 from tests.videos import write_plain_recording
 
@@ -55,8 +55,8 @@ def add_recording(project: Project, folder: Path, count: int) -> None:
 
 def measure(page: Page, project: Project, count: int) -> dict[str, float]:
     aoi_ids = [aoi.id for aoi in project.aois()]
-    suggestions = {"aoi_ids": random.choices(aoi_ids, k=count), "confidences": [random.random() for _ in range(count)]}
-    page.route("**/suggestions", lambda route: route.fulfill(json={"model_version": 1, **suggestions}))
+    suggestions = suggestion_columns(random.choices(aoi_ids, k=count), [random.random() for _ in range(count)])
+    page.route("**/suggestions", lambda route: route.fulfill(json=suggestions))
     workspace = Workspace(page, project, project.name)
     page.wait_for_timeout(1000)
     page.evaluate(TIME_KEYS)

@@ -7,7 +7,6 @@ from typing import cast
 
 import timm
 import torch
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from PIL import Image
 from safetensors.torch import load_file
 from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
@@ -16,7 +15,9 @@ from torchvision.transforms.v2 import functional as transforms
 
 from gazenote.errors import GazenoteError
 from gazenote.evaluation.study import Progress
+from gazenote_model.encoder import fastest_dtype
 from gazenote_model.settings import EngineSettings
+from gazenote_model.weights import hub_file
 
 RESNET_18 = "resnet18.tv_in1k"
 MOBILENET_V2 = "mobilenetv2_100.ra_in1k"
@@ -42,11 +43,10 @@ class Backbone(nn.Module):
         self.channel_count = cast(int, self._network.num_features)
         self._network.reset_classifier(0, global_pool="")  # type: ignore[operator]
         self._network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        # Emulated bf16 is slower than fp32.
         if self.device.type == "cuda":
             self._has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
         else:
-            self._has_bf16 = self.device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+            self._has_bf16 = fastest_dtype(self.device) == torch.bfloat16
 
     def decode(self, crops: Sequence[bytes]) -> Tensor:
         """JPEGs to uint8 [n, 3, side, side], with a margin to shift them by."""
@@ -95,9 +95,7 @@ def fine_tune(
 def _pretrained_weights(name: str) -> dict[str, Tensor]:
     repository = f"timm/{name}"
     try:
-        # The cache comes first: without a network, asking the hub for news would wait for a timeout.
-        cached = try_to_load_from_cache(repository, _WEIGHTS_FILE)
-        return load_file(cached if isinstance(cached, str) else hf_hub_download(repository, _WEIGHTS_FILE))
+        return load_file(hub_file(repository))
     except Exception as error:
         raise GazenoteError(
             f"The weights {repository} could not be loaded from the Hugging Face hub. Run `hf download {repository} "

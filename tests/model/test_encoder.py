@@ -8,7 +8,7 @@ from PIL import Image
 from safetensors.torch import load_file
 from torch.nn import functional
 
-from gazenote_model import encoder, evidence, views
+from gazenote_model import cpu_tuning, encoder, evidence, views
 from gazenote_model.encoder import Encoder
 from gazenote_model.views import Pictures
 from gazenote_model.weights import hub_file
@@ -37,10 +37,12 @@ def shapes():
     return views_of([picture(aoi, 0) for aoi in AOIS[1:]])
 
 
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
-def test_half_precision_gives_nearly_the_same_evidence(exact, shapes, dtype):
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16])
+def test_every_precision_gives_nearly_the_evidence_of_plain_timm(shapes, dtype, monkeypatch):
     one = encoder.Views(*(part[:1] for part in shapes))
-    expected, found = exact(one).float(), encoder_in(dtype)(one).float()
+    found = encoder_in(dtype)(one).float()
+    monkeypatch.setattr(cpu_tuning, "tune", lambda *_: None)
+    expected = encoder_in(torch.float32)(one).float()
     assert found.shape == (1, evidence.WIDTH)
     assert min(functional.cosine_similarity(expected[:, span], found[:, span]) for span in evidence.SPANS) > 0.99
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import timm
 import torch
 from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
-from timm.layers.attention import Attention
 from timm.models.vision_transformer import VisionTransformer, checkpoint_filter_fn
 from torch import Tensor
 from torch.nn import functional
 
-from gazenote_model import colours
+from gazenote_model import colours, cpu_tuning
 
 ARCHITECTURE = "vit_small_patch14_reg4_dinov2.lvd142m"
 PATCH_PX = 14
@@ -66,11 +65,8 @@ class Encoder:
         self._batch_size = _CPU_BATCH_SIZE if device.type == "cpu" else _GPU_BATCH_SIZE
         self._close, self._wide = network(weights, CROP_PX), network(weights, WIDE_PX)
         self._wide.blocks = self._close.blocks
-        if self._dtype == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16"):
-            # Without AMX, torch's fused attention takes twice as long as two plain bf16 products.
-            for module in self._close.modules():
-                if isinstance(module, Attention):
-                    module.fused_attn = False  # type: ignore[misc]
+        if device.type == "cpu":
+            cpu_tuning.tune(self._close.blocks, self._dtype, _CPU_BATCH_SIZE * (CROP_PX // PATCH_PX) ** 2)
         for model in (self._close, self._wide):
             model.to(device, self._dtype)
         self._mean = 255 * torch.tensor(IMAGENET_DEFAULT_MEAN, device=device).view(3, 1, 1)

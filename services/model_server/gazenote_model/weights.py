@@ -16,12 +16,12 @@ _FILE_NAME = "model.safetensors"
 log = logging.getLogger(__name__)
 
 
-def hub_file() -> Path:
+def hub_file(repository: str = _REPOSITORY) -> Path:
     # The cache comes first: without a network, asking the hub for news would wait for a timeout.
-    if isinstance(cached := try_to_load_from_cache(_REPOSITORY, _FILE_NAME), str):
+    if isinstance(cached := try_to_load_from_cache(repository, _FILE_NAME), str):
         return Path(cached)
-    log.info("Downloading the encoder (88 MB) from the Hugging Face hub")
-    return Path(hf_hub_download(_REPOSITORY, _FILE_NAME))
+    log.info("Downloading %s from the Hugging Face hub", repository)
+    return Path(hf_hub_download(repository, _FILE_NAME))
 
 
 def load_encoder(file: Path | None, device_name: str | None) -> Encoder:
