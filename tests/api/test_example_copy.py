@@ -24,7 +24,7 @@ def example_count(project):
 
 
 def test_a_project_learns_from_anothers_examples_and_does_not_need_it_afterwards(stack, project, other, demo, tmp_path):
-    other.import_recordings(demo.recordings[0])
+    other.import_recordings(*demo.recordings)
     other.add_aoi("mug", colour="#123456", key="m", definition="With its handle")
     other.add_aoi("laptop", key="l")
     other.import_labels(demo.starting_labels)
@@ -53,7 +53,8 @@ def test_a_project_learns_from_anothers_examples_and_does_not_need_it_afterwards
     (gaze,) = stack.sql("SELECT gaze_x, gaze_y FROM example_images WHERE id = $1", mug.example_ids[1])
     assert tuple(gaze) == (fixations.x_px[position] / source.width_px, fixations.y_px[position] / source.height_px)
 
-    other.wait()
+    truth = read_labels(demo.truth)
+    from_the_labels = accuracy(exported(other, wait=True)[70:], truth)
     shutil.rmtree(blobs / str(other.id))
     assert not stack.sql("SELECT FROM discarded_blobs WHERE starts_with(key, $1)", f"{project.id}/examples")
     project.wait()
@@ -62,7 +63,7 @@ def test_a_project_learns_from_anothers_examples_and_does_not_need_it_afterwards
     assert project.report().example_count == 40, "there is a fit to wait for, even without recordings"
     project.rename_aoi("PLANT", "plant")
     project.import_recordings(demo.recordings[1])
-    assert accuracy(exported(project, wait=True), read_labels(demo.truth)) > 0.7
+    assert accuracy(exported(project, wait=True), truth) > max(0.6, from_the_labels - 0.05), "as good as the labels"
     assert project.similar("P02", 0)[0].example_id in {id_ for aoi in project.aois() for id_ in aoi.example_ids}
 
 
