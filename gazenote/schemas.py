@@ -366,9 +366,9 @@ class AoiReport(Output):
     aoi_id: int
     name: str
     example_count: int = Field(description="Its labels and example images now.")
-    held_out_count: int
-    precision: float | None = Field(description="Of the held-out examples taken for this AOI, the share that were it.")
-    recall: float | None = Field(description="Of this AOI's held-out examples, the share that were recognised.")
+    held_out_count: int = Field(description="Labels only: example images are not counted in the test.")
+    precision: float | None = Field(description="Of the held-out labels taken for this AOI, the share that were it.")
+    recall: float | None = Field(description="Of this AOI's held-out labels, the share that were recognised.")
     suggestion_count: int = Field(description="Among the unlabelled fixations.")
     reliable: bool = Field(description="Whether its suggestions can be green.")
     standing: Standing
@@ -384,6 +384,7 @@ class Confusion(Output):
 
 class Evidence(Output):
     kind: str = Field(description="shape, detail, colour, surroundings, position or time.")
+    text: str = Field(description="What that means.")
     share: float
 
 
@@ -404,7 +405,7 @@ class ModelReport(Output):
     macro_f1: float | None
     suggestion_count: int = Field(description="Unlabelled fixations that have a suggestion now.")
     green_count: int = Field(description="Those of them that are green at the default trust.")
-    expected_accuracy: float | None = Field(description="Their mean confidence.")
+    expected_accuracy: float | None = Field(description="Their mean confidence. A guess while `accuracy` is null.")
     aois: list[AoiReport]
     confusions: list[Confusion] = Field(description="The commonest first.")
     evidence: list[Evidence] = Field(description="How much the model leans on each kind, most first.")

@@ -30,7 +30,7 @@ def open_project(name: str, *, create: bool = False, wait: bool = False) -> Iter
             with progress_line() as report:
                 model = project.wait(report)
             if model.version is None:
-                typer.echo("There are no suggestions yet: no AOI other than the background has an example.", err=True)
+                typer.echo(f"There are no suggestions yet. {model.message}", err=True)
         yield project
 
 

@@ -14,7 +14,8 @@ def describe(report: "ModelReport", status: "ModelStatus") -> str:
         _accuracy(report),
         _aoi_table(report),
         _confusions(report),
-        _evidence_and_history(report),
+        _evidence(report),
+        _history(report),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -27,14 +28,16 @@ def _accuracy(report: "ModelReport") -> list[str]:
     lines = []
     if report.accuracy is not None:
         lines += [
-            f"Held out: {report.accuracy:.0%} of {report.held_out_count:,} examples were recognised by models that had"
+            f"Held out: {report.accuracy:.0%} of {report.held_out_count:,} labels were recognised by models that had"
             f" not seen them (macro F1 {report.macro_f1:.2f}).",
             "  This is measured on the labelled fixations. If they came from `gazenote next` or the teaching queue,",
             "  they are the hardest ones, and the model does better on the others.",
         ]
     elif report.fitted_at:
-        lines += ["Held out: there are too few examples to test the model on."]
-    if report.expected_accuracy is not None:
+        lines += ["Held out: there are too few labels to test the model on. Example images do not count here."]
+    if report.accuracy is None and report.suggestion_count:
+        lines += [f"Suggestions for unlabelled fixations: {report.suggestion_count:,}. How many are right is unknown."]
+    elif report.expected_accuracy is not None:
         lines += [
             f"Expected: about {report.expected_accuracy:.0%} of the suggestions for {report.suggestion_count:,}"
             f" unlabelled fixations are right. Green at the default trust: {report.green_count:,}.",
@@ -64,15 +67,17 @@ def _aoi_table(report: "ModelReport") -> list[str]:
 def _confusions(report: "ModelReport") -> list[str]:
     names = {aoi.aoi_id: aoi.name for aoi in report.aois}
     lines = [f"  {names[c.aoi_id]} taken for {names[c.suggested_aoi_id]}: {c.count:,}" for c in report.confusions]
-    return ["Commonest mistakes on held-out examples:", *lines] if lines else []
+    return ["Commonest mistakes on held-out labels:", *lines] if lines else []
 
 
-def _evidence_and_history(report: "ModelReport") -> list[str]:
-    lines = []
-    if leans_on := [f"{each.kind} {each.share:.0%}" for each in report.evidence if round(each.share, 2)]:
-        lines += [f"It goes by: {', '.join(leans_on)}."]
-    if len(report.history) > 1:
-        step = -(-len(report.history) // _HISTORY_POINTS)
-        points = [f"{point.accuracy:.0%} at {point.example_count:,}" for point in report.history[::-step][::-1]]
-        lines += [f"Held-out accuracy by number of examples: {', '.join(points)}."]
-    return lines
+def _evidence(report: "ModelReport") -> list[str]:
+    lines = [f"  {each.text}: {each.share:.0%}" for each in report.evidence if round(each.share, 2)]
+    return ["What it leans on:", *lines] if lines else []
+
+
+def _history(report: "ModelReport") -> list[str]:
+    if len(report.history) < 2:
+        return []
+    step = -(-len(report.history) // _HISTORY_POINTS)
+    points = [f"{point.accuracy:.0%} at {point.example_count:,}" for point in report.history[::-step][::-1]]
+    return [f"Held-out accuracy by number of examples: {', '.join(points)}."]

@@ -159,6 +159,12 @@ def test_a_project_starts_from_example_images_alone(stack, desk, demo, tmp_path)
     rows = [row for row in exported(desk, wait=True)[70:] if truth["P02", row["fixation_id"]] != "background"]
     assert accuracy(rows, truth) > 0.7
 
+    report = desk.report()
+    assert (report.accuracy, report.suggestion_count, report.green_count) == (None, 140, 0)
+    (advice,) = {aoi.advice for aoi in report.aois if aoi.example_count and aoi.needs_examples}
+    assert "Example images cannot show" in advice
+    assert "How many are right is unknown" in stack.cli("model", desk.name).stdout
+
 
 def test_lost_or_damaged_features_and_weights_are_made_again(stack, desk, demo):
     desk.import_labels(demo.starting_labels)

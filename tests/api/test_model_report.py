@@ -60,8 +60,10 @@ def test_the_report_agrees_with_the_labels_and_the_export(stack, taught):
 
     assert json.loads(stack.cli("model", taught.name, "--json").stdout) == report.model_dump(mode="json")
     text = stack.cli("model", taught.name).stdout
-    assert f"{report.accuracy:.0%} of {report.held_out_count} examples" in text
+    assert f"{report.accuracy:.0%} of {report.held_out_count} labels" in text
     assert "measured on the labelled fixations" in text
+    assert f"{report.evidence[0].text}: {report.evidence[0].share:.0%}" in text
+    assert all(evidence.text != evidence.kind for evidence in report.evidence), "each kind has its words"
 
 
 def test_a_project_without_a_model_has_an_empty_report(stack, study):

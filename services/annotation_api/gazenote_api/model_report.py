@@ -8,7 +8,7 @@ from uuid import UUID
 import numpy as np
 
 from gazenote.model.v1 import model_pb2 as pb
-from gazenote.schemas import AoiReport, Confusion, Evidence, FitPoint, ModelReport, Standing
+from gazenote.schemas import Aoi, AoiReport, Confusion, Evidence, FitPoint, ModelReport, Standing
 from gazenote_api import teaching
 from gazenote_api.scores import Scores
 from gazenote_api.store import aois, full_fits, lessons
@@ -16,40 +16,52 @@ from gazenote_api.store.database import Db
 
 _MAX_CONFUSIONS = 10
 _MAX_HISTORY = 40
-_TESTED_FROM = 5  # held-out examples
+_TESTED_FROM = 5  # held-out labels
 _GOOD_FROM = 0.8  # F1
-_PLENTY = 200  # examples, past which more of them are not the first thing to try
+_PLENTY = 200  # labels, past which more of them are not the first thing to try
+_EVIDENCE_TEXTS = {
+    "detail": "What lies right at the gaze",
+    "shape": "The object and what is close by",
+    "colour": "The object’s colours",
+    "surroundings": "A wide view of the frame",
+    "position": "Where the gaze is in the frame",
+    "time": "The fixations before and after",
+}
 
 
 async def of_project(db: Db, project_id: UUID) -> ModelReport:
-    names = {aoi.id: aoi.name for aoi in await aois.learnable(db, project_id)}
+    learnable = await aois.learnable(db, project_id)
+    names = {aoi.id: aoi.name for aoi in learnable}
     fit = await full_fits.last(db, project_id)
     validation = fit.validation if fit else pb.Validation()
     scores = Scores(validation, names)
     confusions = scores.confusions()
-    example_counts = await lessons.example_counts(db, project_id)
+    label_counts = await lessons.label_counts(db, project_id)
     unlabelled = await _tally_unlabelled(db, project_id)
 
-    def of_aoi(aoi_id: int) -> AoiReport:
-        example_count, reliable = example_counts.get(aoi_id, 0), str(aoi_id) in validation.reliable_aois
-        standing = _standing(aoi_id, example_count, reliable, scores)
-        needs_examples = standing != "good" and example_count < _PLENTY
+    def of_aoi(aoi: Aoi) -> AoiReport:
+        label_count, reliable = label_counts.get(aoi.id, 0), str(aoi.id) in validation.reliable_aois
+        example_count = label_count + len(aoi.example_ids)
+        standing = _standing(aoi.id, example_count, reliable, scores)
         return AoiReport(
-            aoi_id=aoi_id,
-            name=names[aoi_id],
+            aoi_id=aoi.id,
+            name=aoi.name,
             example_count=example_count,
-            held_out_count=scores.held_out(aoi_id),
-            precision=scores.precision(aoi_id),
-            recall=scores.recall(aoi_id),
-            suggestion_count=unlabelled.counts[aoi_id],
+            held_out_count=scores.held_out(aoi.id),
+            precision=scores.precision(aoi.id),
+            recall=scores.recall(aoi.id),
+            suggestion_count=unlabelled.counts[aoi.id],
             reliable=reliable,
             standing=standing,
-            needs_examples=needs_examples,
-            advice=_advice(standing, needs_examples, _rival(aoi_id, confusions, names)),
+            needs_examples=standing != "good" and label_count < _PLENTY,
+            advice=_advice(standing, label_count, _rival(aoi.id, confusions, names)),
         )
 
     suggestion_count = unlabelled.counts.total()
-    evidence = [Evidence(kind=each.kind, share=round(each.share, 4)) for each in validation.evidence]
+    evidence = [
+        Evidence(kind=each.kind, text=_EVIDENCE_TEXTS.get(each.kind, each.kind), share=round(each.share, 4))
+        for each in validation.evidence
+    ]
     return ModelReport(
         fitted_at=fit.at if fit else None,
         example_count=fit.example_count if fit else 0,
@@ -59,7 +71,7 @@ async def of_project(db: Db, project_id: UUID) -> ModelReport:
         suggestion_count=suggestion_count,
         green_count=unlabelled.green_count,
         expected_accuracy=unlabelled.confidence_sum / suggestion_count if suggestion_count else None,
-        aois=[of_aoi(aoi_id) for aoi_id in names],
+        aois=[of_aoi(aoi) for aoi in learnable],
         confusions=confusions[:_MAX_CONFUSIONS],
         evidence=sorted(evidence, key=lambda each: -each.share),
         history=_thin(await full_fits.history(db, project_id)),
@@ -102,18 +114,21 @@ def _rival(aoi_id: int, confusions: list[Confusion], names: Mapping[int, str]) -
     return None
 
 
-def _advice(standing: Standing, needs_examples: bool, rival: str | None) -> str:
+def _advice(standing: Standing, label_count: int, rival: str | None) -> str:
+    """Example images do not count: only labels are tested."""
     match standing:
         case "no_examples":
             return "Label a few fixations on it, or add an example image."
-        case "untested" if needs_examples:
-            return "Too few examples were tested. Label more, from different moments."
+        case "untested" if not label_count:
+            return "Example images cannot show how it does in these recordings. Label some fixations on it."
+        case "untested" if label_count < _PLENTY:
+            return "Too few labels were tested. Label more, from different moments."
         case "untested":
-            return "Its examples have not been tested yet."
-        case "weak" if rival and needs_examples:
+            return "Its labels have not been tested yet."
+        case "weak" if rival and label_count < _PLENTY:
             return f"It gets mixed up with “{rival}”. Label more of both."
         case "weak" if rival:
-            return f"It gets mixed up with “{rival}” despite many examples. Look for slips, or review both definitions."
+            return f"It gets mixed up with “{rival}” despite many labels. Look for slips, or review both definitions."
         case "weak":
             return "The model is not sure of it yet. Label more, from different moments."
         case "good":

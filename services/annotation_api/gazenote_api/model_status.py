@@ -36,7 +36,7 @@ def _state(now: Progress, missing: Collection[Service]) -> tuple[ModelState, str
             return "waiting", f"Learns again after {remaining}, or when you pause."
         return "waiting", "About to learn from the changes…"
     if now.version is None:
-        return "needs_labels", "For suggestions, give a label or an example image of an AOI other than the background."
+        return "needs_labels", "Suggestions need a recording, and an example of an AOI other than the background."
     if now.stale_recording_count:
         return "predicting", f"Updating the suggestions for {_count(now.stale_recording_count, 'recording')}…"
     return "ready", f"Up to date. Learned from {_count(now.example_count, 'example')}."

@@ -724,16 +724,19 @@ export interface components {
              * @description Its labels and example images now.
              */
             example_count: number;
-            /** Held Out Count */
+            /**
+             * Held Out Count
+             * @description Labels only: example images are not counted in the test.
+             */
             held_out_count: number;
             /**
              * Precision
-             * @description Of the held-out examples taken for this AOI, the share that were it.
+             * @description Of the held-out labels taken for this AOI, the share that were it.
              */
             precision: number | null;
             /**
              * Recall
-             * @description Of this AOI's held-out examples, the share that were recognised.
+             * @description Of this AOI's held-out labels, the share that were recognised.
              */
             recall: number | null;
             /**
@@ -775,6 +778,11 @@ export interface components {
              * @description shape, detail, colour, surroundings, position or time.
              */
             kind: string;
+            /**
+             * Text
+             * @description What that means.
+             */
+            text: string;
             /** Share */
             share: number;
         };
@@ -1044,7 +1052,7 @@ export interface components {
             green_count: number;
             /**
              * Expected Accuracy
-             * @description Their mean confidence.
+             * @description Their mean confidence. A guess while `accuracy` is null.
              */
             expected_accuracy: number | null;
             /** Aois */

@@ -3,15 +3,6 @@ import type { Aoi, ModelReport } from "../api/types";
 import { Card, Meter } from "../components/controls";
 import { formatCount, formatShare } from "../format";
 
-const EVIDENCE_TEXTS: Record<string, string> = {
-  shape: "The look of the object",
-  detail: "Fine detail at the gaze",
-  colour: "Colour",
-  surroundings: "The surroundings",
-  position: "Where the gaze is in the frame",
-  time: "The fixations before and after",
-};
-
 export function Confusions({ report, aois }: { report: ModelReport; aois: ReadonlyMap<number, Aoi> }) {
   const rows = report.confusions.flatMap(({ aoi_id, suggested_aoi_id, count }) => {
     const [labelled, suggested] = [aois.get(aoi_id), aois.get(suggested_aoi_id)];
@@ -54,16 +45,13 @@ export function EvidenceCard({ evidence }: { evidence: ModelReport["evidence"] }
   return (
     <Card title="What it leans on">
       <ul className="card-body evidence">
-        {evidence.map(({ kind, share }) => {
-          const text = EVIDENCE_TEXTS[kind] ?? kind;
-          return (
-            <li key={kind}>
-              {text}
-              <Meter label={text} value={share} total={1} />
-              <span className="muted">{formatShare(Math.round(share * 100) / 100)}</span>
-            </li>
-          );
-        })}
+        {evidence.map(({ kind, text, share }) => (
+          <li key={kind}>
+            {text}
+            <Meter label={text} value={share} total={1} />
+            <span className="muted">{formatShare(Math.round(share * 100) / 100)}</span>
+          </li>
+        ))}
       </ul>
     </Card>
   );

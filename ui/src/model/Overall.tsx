@@ -9,7 +9,7 @@ const NAMED_AOIS = 4;
 type Props = { report: ModelReport; aois: ReadonlyMap<number, Aoi>; slipCount: number };
 
 export function Overall({ report, aois, slipCount }: Props) {
-  const { accuracy, macro_f1, expected_accuracy, held_out_count, suggestion_count, green_count } = report;
+  const { accuracy, macro_f1, expected_accuracy, held_out_count } = report;
   const needy = report.aois.flatMap((row) => (row.needs_examples && aois.get(row.aoi_id)) || []);
   return (
     <Card title="How good it is">
@@ -23,10 +23,8 @@ export function Overall({ report, aois, slipCount }: Props) {
           <Figure value={macro_f1 === null ? null : macro_f1.toFixed(2)}>
             out of 1 when rare AOIs count as much as common ones (macro F1)
           </Figure>
-          <Figure value={expected_accuracy === null ? null : formatChance(expected_accuracy)}>
-            {expected_accuracy === null
-              ? "No unlabelled fixation has a suggestion."
-              : `of its ${countOf(suggestion_count, "suggestion")} should be right; ${formatCount(green_count)} green at the default trust`}
+          <Figure value={accuracy === null || expected_accuracy === null ? null : formatChance(expected_accuracy)}>
+            {describeSuggestions(report)}
           </Figure>
         </ul>
         {needy.length > 0 && (
@@ -48,6 +46,13 @@ export function Overall({ report, aois, slipCount }: Props) {
       </div>
     </Card>
   );
+}
+
+function describeSuggestions({ accuracy, suggestion_count, green_count }: ModelReport) {
+  if (suggestion_count === 0) return "No unlabelled fixation has a suggestion.";
+  const suggestions = countOf(suggestion_count, "suggestion");
+  if (accuracy === null) return `How many of its ${suggestions} are right is unknown until it is tested.`;
+  return `of its ${suggestions} should be right; ${formatCount(green_count)} green at the default trust`;
 }
 
 function goToSlips() {

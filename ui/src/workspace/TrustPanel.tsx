@@ -18,13 +18,16 @@ export const TrustPanel = memo(function TrustPanel({ project, tally }: { project
       <ul>
         {LEVELS.map((level) => {
           const { count, expectedRight } = tally[level];
+          const outlook = tally.isProven
+            ? `expect ${formatChance(expectedRight / count)} to be right`
+            : "not proven yet";
           return (
             <li key={level} className="row">
               <Badge level={level} />
               <span className="spacer">
                 <b>{formatCount(count)}</b> {COLOURS[level]}
               </span>
-              {count > 0 && <small>expect {formatChance(expectedRight / count)} to be right</small>}
+              {count > 0 && <small>{outlook}</small>}
             </li>
           );
         })}

@@ -36,8 +36,14 @@ test("more trust never lowers a level, and none makes an unreliable AOI green", 
 
 test("a level's expected accuracy is its mean confidence, and never shows as certain", () => {
   const levels = ["high", null, "high", "low", "low"] as const;
-  const suggestions = [1, 0.7, 1, 0.5, 0.25].map((confidence) => ({ confidence }));
+  const suggestions = [1, 0.7, 1, 0.5, 0.25].map((confidence) => ({ confidence, reliable: true }));
   const { high, medium, low } = tally(suggestions, (position) => levels[position] ?? null);
   expect([high.count, medium.count, low.count]).toEqual([2, 0, 2]);
   expect([high, low].map(({ count, expectedRight }) => formatChance(expectedRight / count))).toEqual(["99%", "37%"]);
+});
+
+test("no accuracy is promised until the model is reliable for some AOI", () => {
+  const isProven = (...reliable: boolean[]) =>
+    tally([null, ...reliable.map((reliable) => ({ confidence: 0.9, reliable }))], () => "medium").isProven;
+  expect([isProven(false, false), isProven(false, true)]).toEqual([false, true]);
 });

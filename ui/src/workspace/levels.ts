@@ -35,15 +35,16 @@ export function doubtAbout(suggestion: Rated, aoi: Thresholded, greenFrom: numbe
   return suggestion.reliable ? "ownThreshold" : "unreliable";
 }
 
-/** As a confidence is a probability, the sum of some is how many of those suggestions to expect right. */
-export type Tally = Record<Level, { count: number; expectedRight: number }>;
+/**
+ * As a confidence is a probability, the sum of some is how many of those suggestions to expect right.
+ * That takes a model that has passed a test, which one with only example images or a few labels has not.
+ */
+export type Tally = Record<Level, { count: number; expectedRight: number }> & { isProven: boolean };
 
-export function tally(
-  suggestions: readonly ({ confidence: number } | null)[],
-  levelAt: (position: number) => Level | null,
-) {
+export function tally(suggestions: readonly (Rated | null)[], levelAt: (position: number) => Level | null) {
+  const isProven = suggestions.some((suggestion) => suggestion?.reliable);
   const none = { count: 0, expectedRight: 0 };
-  const byLevel: Tally = { high: { ...none }, medium: { ...none }, low: { ...none } };
+  const byLevel: Tally = { high: { ...none }, medium: { ...none }, low: { ...none }, isProven };
   for (let position = 0; position < suggestions.length; position++) {
     const level = levelAt(position);
     if (!level) continue;

@@ -64,17 +64,9 @@ async def labels_of(db: Db, recording_id: UUID) -> tuple[list[int], list[int]]:
     return labels["position"].tolist(), labels["aoi_id"].tolist()
 
 
-async def example_counts(db: Db, project_id: UUID) -> dict[int, int]:
-    """The labels and example images of each AOI that has any."""
-    rows = await db.fetch(
-        """
-        SELECT aoi_id, count(*) FROM (
-            SELECT aoi_id FROM training_labels WHERE project_id = $1
-            UNION ALL SELECT aoi_id FROM example_images WHERE project_id = $1
-        ) examples GROUP BY aoi_id
-        """,
-        project_id,
-    )
+async def label_counts(db: Db, project_id: UUID) -> dict[int, int]:
+    """Of each AOI that has labels to learn from."""
+    rows = await db.fetch("SELECT aoi_id, count(*) FROM training_labels WHERE project_id = $1 GROUP BY 1", project_id)
     return {row["aoi_id"]: row["count"] for row in rows}
 
 
