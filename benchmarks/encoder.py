@@ -65,7 +65,10 @@ def time_server(study: Study, blobs: Path) -> None:
     """With reading and decoding the pictures, and storing the features."""
     store, source = open_store(str(blobs)), keys_of(study.recordings[0])
     extract_pictures(store, study, quiet)
-    with server_process(blobs, GAZENOTE_LOG_LEVEL="WARNING") as (_, channel), ThreadPoolExecutor(CALLS_IN_FLIGHT) as callers:
+    with (
+        server_process(blobs, GAZENOTE_LOG_LEVEL="WARNING") as (_, channel),
+        ThreadPoolExecutor(CALLS_IN_FLIGHT) as callers,
+    ):
         project = Project(store, channel, PROJECT_ID)
         copy = Recording([None] * CHUNK_SIZE * (1 + CHUNK_COUNT), pb.Recording(id=str(uuid4()), revision=1))
         for index in range(1 + CHUNK_COUNT):

@@ -50,7 +50,8 @@ def plan_looks(wall, lefts, count, random):
         for aoi in random.permutation([*lefts, *["background"] * (len(lefts) // 2 + 1)]).tolist():
             left = lefts.get(aoi) or random.choice(list(lefts.values())) + random.choice([-1, 1]) * PITCH_PX
             top = PITCH_PX if aoi in lefts else PITCH_PX + random.choice([-120, 0, 120])
-            looks += [(aoi, (left, top) + random.uniform(8, POSTER_PX - 8, 2)) for _ in range(random.integers(2, 6))]
+            corner = np.array([left, top])
+            looks += [(aoi, random.uniform(8, POSTER_PX - 8, 2) + corner) for _ in range(random.integers(2, 6))]
     return looks[:count]
 
 

@@ -47,8 +47,11 @@ class Study:
     def __init__(self, rows):
         store, lane = MemoryStore(), Lane("a test", 1)
         features, versions = FeatureStore(store, 1 << 30), VersionStore(store)
-        self.count, self.store, self.features = len(rows), store, features
-        self.trainer, self.predictor = Trainer(features, versions, lane, lane), Predictor(features, versions, lane)
+        self.count, self.store, self.features, self.lane = len(rows), store, features, lane
+        self.trainer, self.predictor = (
+            Trainer(features, versions, lane, lane),
+            Predictor(features, versions, lane, lane),
+        )
         for index, chunk in enumerate(rows.split(CHUNK_SIZE)):
             block = Block(chunk.new_zeros(CHUNK_SIZE, evidence.WIDTH), torch.arange(CHUNK_SIZE) < len(chunk))
             block.rows[: len(chunk)] = chunk

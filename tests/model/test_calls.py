@@ -146,9 +146,9 @@ def test_past_the_limit_the_commonest_aois_are_thinned(project, recording, versi
     long.truth = recording.truth[:64] * 900
     positions = [at for at, aoi in enumerate(long.truth) if aoi and (aoi != "fence" or at < 16)]
     fitted = project.train(long.labels(positions))
-    assert len(positions) > MAX_EXAMPLES == fitted.example_count
+    assert fitted.example_count == len(positions) > MAX_EXAMPLES >= sum(fitted.validation.confusion)
     assert suggestions(project.predict(recording, fitted.version)) == recording.truth
-    trained = project.train(long.labels(positions), kind=QUICK, base_version=version)
+    trained = project.train(long.labels(positions[1:]), kind=QUICK, base_version=fitted.version)
     assert suggestions(project.predict(recording, trained.version)) == recording.truth
 
 

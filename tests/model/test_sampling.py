@@ -47,12 +47,31 @@ def test_the_unlabelled_sample_is_every_embedded_fixation_without_a_label_if_the
 def test_folds_hold_out_whole_blocks_of_time(labelled):
     at = torch.arange(300)
     is_labelled = torch.isin(at, torch.tensor(sorted(labelled)))
-    folds = places.folds(at, is_labelled, 4)
+    folds = places.folds(at, (at % 3).where(is_labelled, -1), at >= 0, 4)
     assert torch.equal(folds >= 0, is_labelled)
     assert all(len(block[block >= 0].unique()) <= 1 for block in folds.split(4))
     assert len(folds[is_labelled].unique()) == min(4, len({position // 4 for position in labelled}))
 
 
 def test_a_long_labelled_recording_is_held_out_in_long_blocks():
-    folds = places.folds(torch.arange(2048), torch.ones(2048, dtype=torch.bool), 4)
+    at = torch.arange(2048)
+    folds = places.folds(at, at % 2, at >= 0, 4)
     assert folds.unique_consecutive(return_counts=True)[1].tolist() == [64] * 32
+
+
+def test_example_images_leave_the_fixations_spread_over_the_folds():
+    at = torch.cat([torch.arange(64), places.SOURCE_SPAN * torch.arange(1, 21)])
+    assert places.folds(at, at % 2, at < 64, 4)[:64].bincount().tolist() == [16] * 4
+
+
+def test_the_blocks_of_a_rare_aoi_go_to_different_folds():
+    at = torch.arange(2048)
+    is_rare = at % 512 == 0
+    assert sorted(places.folds(at, (at % 2).where(~is_rare, 2), at >= 0, 4)[is_rare].tolist()) == [0, 1, 2, 3]
+
+
+@seeded
+@given(st.lists(st.integers(0, 2), min_size=1))
+def test_a_visit_is_never_split_between_folds(labels):
+    classes, at = torch.tensor(labels), torch.arange(len(labels))
+    assert not places.folds(at, classes, at >= 0, 4).diff()[classes.diff() == 0].any()

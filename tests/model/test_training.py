@@ -8,7 +8,7 @@ from gazenote.model import GREEN_FROM
 from gazenote_model import evidence, model, predict
 from gazenote_model.predict import Predictor
 from gazenote_model.versions import VersionStore
-from tests.model.harness import QUICK
+from tests.model.harness import FULL, QUICK
 from tests.model.made_up import Study, rows_for
 
 pytestmark = pytest.mark.usefixtures("one_thread")
@@ -60,7 +60,7 @@ def test_a_full_fit_is_the_same_while_another_thread_uses_torch(easy, base):
 
 def test_a_stored_version_predicts_as_the_one_in_memory(easy, base, monkeypatch):
     expected = easy.predict(base)
-    monkeypatch.setattr(easy, "predictor", Predictor(easy.features, VersionStore(easy.store), easy.predictor._lane))
+    monkeypatch.setattr(easy, "predictor", Predictor(easy.features, VersionStore(easy.store), easy.lane, easy.lane))
     np.testing.assert_equal(easy.predict(base), expected)
 
 
@@ -109,7 +109,7 @@ def test_wrong_labels_do_little_harm_and_are_listed(easy):
     trained = easy.train(first(200) | {position: (SCATTERED[position] + 1) % 4 for position in wrong})
     assert (easy.predict(trained)[0] == SCATTERED)[200:].mean() > 0.97
     slips = {slip.example.fixation.position: int(slip.suggested_aoi) for slip in trained.validation.slips}
-    assert len(slips.items() & {(position, SCATTERED[position]) for position in wrong}) >= 8
+    assert len(slips.items() & {(position, SCATTERED[position]) for position in wrong}) >= 9
     assert len(slips) <= 12
 
 
@@ -131,10 +131,11 @@ def test_a_quick_update_learns_an_added_aoi_and_drops_a_removed_one(easy):
     assert (suggested == SCATTERED)[SCATTERED != 2].mean() > 0.93
 
 
-def test_a_quick_update_follows_corrected_labels(easy, base):
-    swapped = np.array([0, 2, 1, 3])[SCATTERED]
-    updated = easy.train(first(80, swapped), kind=QUICK, base_version=base.version)
-    assert (easy.predict(updated)[0] == swapped).mean() > 0.97
+def test_a_quick_update_follows_corrected_labels(easy):
+    wrong = easy.train(first(200, SCATTERED) | {at: 0 for at in range(200) if SCATTERED[at] == 3})
+    updated = easy.train(first(200), kind=QUICK, base_version=wrong.version)
+    assert updated.kind == QUICK
+    assert (easy.predict(updated)[0] == SCATTERED).mean() > 0.97
 
 
 def test_a_quick_update_reads_only_new_labels_and_keeps_them_when_it_must_forget_others(easy, monkeypatch):
@@ -146,6 +147,31 @@ def test_a_quick_update_reads_only_new_labels_and_keeps_them_when_it_must_forget
     memory = easy.predictor._versions._recent.popitem()[1].memory
     assert (memory.classes >= 0).sum() == 40
     assert memory.classes[memory.places == 500].tolist() == [SCATTERED[500]]
+
+
+def test_a_quick_update_keeps_the_proportions_of_labels_that_it_forgot(monkeypatch):
+    monkeypatch.setattr(model, "REMEMBERED_LABELS", 100)
+    truth = (np.random.default_rng(3).random(1500) < 0.1).astype(int)
+    study = Study(rows_for({"colour": truth}, blur=0.8))
+    fitted = updated = study.train(first(1000, truth))
+    for count in range(1001, 1006):
+        updated = study.train(first(count, truth), kind=QUICK, base_version=updated.version)
+    assert study.predict(updated)[0].mean() == pytest.approx(study.predict(fitted)[0].mean(), abs=0.05)
+
+
+@pytest.mark.parametrize("count", [30, 640])
+def test_after_a_large_change_a_quick_update_is_a_full_fit(easy, base, count):
+    assert easy.train(first(count), kind=QUICK, base_version=base.version).kind == FULL
+
+
+def test_with_few_labels_and_no_background_example_the_aois_are_still_suggested(easy):
+    suggested = easy.predict(easy.train({at: aoi for at, aoi in first(40).items() if aoi}))[0]
+    assert (suggested == SCATTERED).mean() > 0.8
+
+
+def test_an_aoi_with_one_example_is_suggested_beside_well_labelled_ones(easy):
+    labels = {at: aoi for at, aoi in first(200).items() if aoi != 3} | {int(np.argmax(SCATTERED == 3)): 3}
+    assert (easy.predict(easy.train(labels))[0] == 3)[SCATTERED == 3].mean() > 0.5
 
 
 def test_forty_aois_with_one_example_each_are_told_apart():
@@ -160,6 +186,14 @@ def test_a_handful_of_labels_or_no_background_example_make_nothing_green(easy, b
     suggested, confidences = easy.predict(easy.train({at: aoi for at, aoi in first(120).items() if aoi}))
     assert (suggested == SCATTERED).mean() > 0.8
     assert confidences[suggested > 0].max() < GREEN_FROM
+
+
+def test_many_labels_from_a_few_long_looks_make_nothing_green():
+    truth = np.arange(640) // 30 % 4
+    study = Study(rows_for({"detail": truth, "shape": truth}))
+    trained = study.train(first(120, truth))
+    assert (sum(trained.validation.confusion), trained.validation.reliable_aois) == (0, [])
+    assert study.predict(trained)[1].max() < GREEN_FROM
 
 
 def test_identical_crops_with_different_labels_give_even_odds():

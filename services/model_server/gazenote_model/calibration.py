@@ -33,12 +33,14 @@ def calibrate(scores: Tensor, hints: Tensor, classes: Tensor) -> Calibration:
     if not len(classes):
         return first
     change, bias = torch.zeros(2, requires_grad=True), first.bias.clone().requires_grad_()
-    weights = classes.bincount(minlength=len(bias)).clamp(min=1) ** -_BALANCE
+    counts = classes.bincount(minlength=len(bias))
+    weights = counts.clamp(min=1) ** -_BALANCE
+    is_tested = counts > 0  # an AOI that could not be tested must not look like one that never occurs
     optimizer = torch.optim.LBFGS([change, bias], max_iter=30, tolerance_change=1e-6, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
-        chances = Calibration(first.gains * change.exp(), bias).probabilities(scores, hints)
+        chances = Calibration(first.gains * change.exp(), bias * is_tested).probabilities(scores, hints)
         error = functional.nll_loss(((1 - _SLIP_RATE) * chances + _SLIP_RATE / len(bias)).log(), classes, weights)
         total = error + (_GAIN_PRIOR * change.square().sum() + _BIAS_PRIOR * bias.square().sum()) / (2 * len(classes))
         total.backward()

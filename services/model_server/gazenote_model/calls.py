@@ -39,7 +39,7 @@ class Calls:
         return cls(
             Embedder(store, features, encoder, encoder_lane),
             Trainer(features, versions, quick_lane, full_lane),
-            Predictor(features, versions, predict_lane),
+            Predictor(features, versions, predict_lane, Lane("similar examples", 1)),
         )
 
 

@@ -17,8 +17,8 @@ _IMPOSSIBLE = -100.0
 _PRIOR_POWER = 0.25
 # Until the background has an example, anything may belong to it.
 _UNSEEN_BACKGROUND_SHARE = 0.25
-# As in Laplace's rule of succession: a handful of examples cannot make the model sure.
-_DOUBTING_LABELS = 5
+# As in Laplace's rule of succession: a handful of visits cannot make the model sure.
+_DOUBTING_VISITS = 3
 _BATCH_SIZE = 1024
 
 
@@ -27,7 +27,7 @@ class Classifier:
     head: Head
     pools: Tensor  # [class, d, d]
     pool_sizes: Tensor  # [class], with the guessed fixations
-    label_counts: Tensor  # [class]
+    visit_counts: Tensor  # [class]: runs of labels
     stay: Tensor  # the chance that the gaze stays on its AOI
     calibration: Calibration
 
@@ -46,8 +46,8 @@ class Classifier:
 
     def probabilities(self, scores: Tensor, hints: Tensor) -> Tensor:
         chances = self.calibration.probabilities(scores, hints)
-        if not self.label_counts[BACKGROUND]:
+        if not self.visit_counts[BACKGROUND]:
             chances *= 1 - _UNSEEN_BACKGROUND_SHARE
             chances[:, BACKGROUND] += _UNSEEN_BACKGROUND_SHARE
-        doubt = _DOUBTING_LABELS / (_DOUBTING_LABELS + self.label_counts.sum())
+        doubt = _DOUBTING_VISITS / (_DOUBTING_VISITS + self.visit_counts.sum())
         return (1 - doubt) * chances + doubt / len(self.pools)

@@ -1,6 +1,6 @@
 """A model version: all that it takes to predict, to show similar examples and to be updated quickly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
@@ -9,14 +9,16 @@ from torch import Generator, Tensor
 from gazenote_model import training
 from gazenote_model.calibration import Calibration
 from gazenote_model.classifier import Classifier
+from gazenote_model.frnet import Head
 from gazenote_model.lesson import Lesson
 from gazenote_model.places import is_first
-from gazenote_model.sampling import fair_sample, rank_in_class, with_few_labels
+from gazenote_model.sampling import rank_in_class, with_few_labels
 from gazenote_model.space import Points, Space
 from gazenote_model.training import Examples, FullFit
 
 # A version remembers this many labelled rows, so a quick update takes no longer in a larger project.
 REMEMBERED_LABELS = 2048
+MAX_NEW_LABELS = 512
 
 _SIMILAR_PER_AOI = 4
 _SIMILAR_COUNT = 32
@@ -27,28 +29,29 @@ class Model:
     lesson: Lesson
     space: Space
     classifier: Classifier
+    # The last full fit's. A chain of updates, each from the one before, would outgrow that fit's calibration.
+    fitted_head: Head
     memory: Examples
 
     @classmethod
     def of(cls, fit: FullFit, lesson: Lesson) -> Self:
         kept = with_few_labels(fit.examples.classes, REMEMBERED_LABELS, Generator().manual_seed(0))
-        return cls(lesson, fit.space, fit.classifier, fit.examples.take(kept))
+        return cls(lesson, fit.space, fit.classifier, fit.classifier.head, fit.examples.take(kept))
 
-    def wants(self, lesson: Lesson, generator: Generator) -> Tensor:
-        """The places whose features an update needs: those of the new labels."""
-        is_new = lesson.is_news_to(self.lesson)
-        return lesson.places[is_new][fair_sample(lesson.classes[is_new], REMEMBERED_LABELS // 2, generator)]
+    def suits(self, lesson: Lesson) -> bool:
+        """Whether so little has changed that a quick update can follow it."""
+        new_count = int(lesson.is_news_to(self.lesson).sum())
+        has_most_labels = 2 * (len(lesson.places) - new_count) >= len(self.lesson.places)
+        return new_count <= MAX_NEW_LABELS and has_most_labels and set(self.lesson.sources) <= set(lesson.sources)
 
     def updated(self, lesson: Lesson, places: Tensor, rows: Tensor) -> "Model | None":
-        """After a quick update with the rows that it wanted. None if there is too little left to learn from."""
+        """After a quick update with the new labels' rows. None if there is too little left to learn from."""
         old_places = lesson.translate(self.memory.places, self.lesson)
-        old = ((old_places >= 0) & ~torch.isin(old_places, places)).nonzero()[:, 0]
-        old_classes = lesson.classes_at(old_places[old])
-        old = old[
-            with_few_labels(
-                old_classes, max(REMEMBERED_LABELS - len(places), REMEMBERED_LABELS // 2), Generator().manual_seed(0)
-            )
-        ]
+        old_classes = lesson.classes_at(old_places)
+        is_undone = (self.memory.classes >= 0) & (old_classes < 0)
+        old = (~is_undone & ~torch.isin(old_places, places)).nonzero()[:, 0]
+        room = max(REMEMBERED_LABELS - len(places), REMEMBERED_LABELS // 2)
+        old = old[with_few_labels(old_classes[old], room, Generator().manual_seed(0))]
 
         places, order = torch.cat([old_places[old], places]).sort(stable=True)
         points = Points(*map(torch.cat, zip(self.memory.points.take(old), self.space.place(rows), strict=True)))
@@ -58,13 +61,16 @@ class Model:
         gains, bias = self.classifier.calibration
         known_bias = dict(zip(self.lesson.aois, bias.tolist(), strict=True))
         calibration = Calibration(gains, torch.tensor([known_bias.get(aoi, 0.0) for aoi in lesson.aois]))
-        classifier = training.quick_update(memory, order >= len(old), self.classifier.head, calibration)
-        return Model(lesson, self.space, classifier, memory)
+        classifier = training.quick_update(memory, order >= len(old), self.fitted_head, calibration)
+        # The memory is fair to rare AOIs, but how common an AOI is comes from all its labels.
+        forgotten = lesson.classes[~torch.isin(lesson.places, places)].bincount(minlength=len(lesson.aois))
+        classifier = replace(classifier, pool_sizes=classifier.pool_sizes + forgotten * (classifier.pool_sizes > 0))
+        return Model(lesson, self.space, classifier, self.fitted_head, memory)
 
     def similar(self, row: Tensor, own_place: int) -> list[tuple[int, int]]:
         """The place and class of the labelled rows nearest to this one, with a few of each class."""
-        places = self.memory.places
-        others = self.memory.take((self.memory.classes >= 0) & (places != own_place) & is_first(places))
-        order = torch.cdist(self.space.place(row[None]).centres, others.points.centres)[0].argsort(stable=True)
-        chosen = order[rank_in_class(others.classes[order]) < _SIMILAR_PER_AOI][:_SIMILAR_COUNT]
-        return list(zip(others.places[chosen].tolist(), others.classes[chosen].tolist(), strict=True))
+        places, classes = self.memory.places, self.memory.classes
+        order = torch.cdist(self.space.place(row[None]).centres, self.memory.points.centres)[0].argsort(stable=True)
+        order = order[((classes >= 0) & (places != own_place) & is_first(places))[order]]
+        chosen = order[rank_in_class(classes[order]) < _SIMILAR_PER_AOI][:_SIMILAR_COUNT]
+        return list(zip(places[chosen].tolist(), classes[chosen].tolist(), strict=True))

@@ -17,8 +17,10 @@ _GUESS_NOISE = 0.5
 _SHARPNESS = 10
 _NEAREST = 5
 _PRIOR_POWER = 0.1
-# While the background has no example, this share of the unlabelled fixations stands in for it.
+_FEW_LABELS = 3
+# While the background has no example, some unlabelled fixations stand in for it. More than there are labels drown them.
 _STAND_IN_SHARE = 1 / 3
+_MIN_STAND_INS = 4
 
 
 class Neighbours:
@@ -34,14 +36,15 @@ class Neighbours:
         """The unlabelled rows that look least like any labelled one."""
         unlabelled = (classes < 0).nonzero()[:, 0]
         likeness = self._kernel[unlabelled][:, classes >= 0].amax(1)
-        return unlabelled[likeness.argsort(stable=True)[: ceil(_STAND_IN_SHARE * len(unlabelled))]]
+        count = min(ceil(_STAND_IN_SHARE * len(unlabelled)), max(_MIN_STAND_INS, len(classes) - len(unlabelled)))
+        return unlabelled[likeness.argsort(stable=True)[:count]]
 
     def guess(self, classes: Tensor, class_count: int, thorough: bool) -> tuple[Tensor, Tensor]:
         """Probabilities [row, class], and the chance that the gaze stays. `classes` is -1 where there is no label."""
         known = classes >= 0
         labels = functional.one_hot(classes[known], class_count).float()
         counts = labels.sum(0)
-        scale = _SHARPNESS * (counts.clamp(min=1) / counts[counts > 0].mean()) ** -_PRIOR_POWER
+        scale = _SHARPNESS * _voice(counts.clamp(min=1)) / _voice(counts[counts > 0].mean())
 
         def chances(scores: Tensor) -> Tensor:
             # What the labels leave unexplained goes to the background.
@@ -72,6 +75,11 @@ class Neighbours:
         for _ in range(3):
             spread = in_looks(timed, spread)
         return functional.normalize(in_time(in_looks(own, spread)).square(), p=1, dim=1)
+
+
+def _voice(label_counts: Tensor) -> Tensor:
+    """A class with very few labels scores low even on its own crops, so its scores are raised."""
+    return (1 + _FEW_LABELS / label_counts) * label_counts**-_PRIOR_POWER
 
 
 def _solve(kernel: Tensor, noise: Tensor, targets: Tensor) -> Tensor:

@@ -23,13 +23,24 @@ def is_first(places: Tensor) -> Tensor:
     return places.diff(prepend=places[:1] - 1) != 0
 
 
-def folds(places: Tensor, is_labelled: Tensor, count: int) -> Tensor:
-    """Deals out blocks of time in turn, because neighbouring fixations are near copies.
+def starts_visit(places: Tensor, classes: Tensor) -> Tensor:
+    """Whether each row begins a run of one class. The rest of a run are near copies of its first."""
+    return is_first(places) & ~(follows(places) & (classes == classes.roll(1)))
 
-    The blocks are as long as the labels allow. Rows without a label get -1.
+
+def folds(places: Tensor, classes: Tensor, is_fixation: Tensor, count: int) -> Tensor:
+    """Deals out whole blocks of time, and never splits a visit. Rows of class -1 get -1.
+
+    The blocks are as long as the labels allow, and those of a rare class go to different folds.
     """
+    is_labelled = classes >= 0
+    labels, at = classes[is_labelled], places[is_labelled]
+    visit_starts = at.where(starts_visit(at, labels), 0).cummax(0).values
     for size in _BLOCK_SIZES:
-        blocks, numbers = (places[is_labelled] // size).unique_consecutive(return_inverse=True)
-        if len(blocks) >= _BLOCKS_PER_FOLD * count:
+        if len((visit_starts[is_fixation[is_labelled]] // size).unique_consecutive()) >= _BLOCKS_PER_FOLD * count:
             break
-    return torch.full_like(places, -1).index_put([is_labelled], numbers % count)
+    blocks, block_of = (visit_starts // size).unique_consecutive(return_inverse=True)
+    commonness = labels.bincount().argsort(stable=True).argsort()[labels]
+    rarest = torch.zeros_like(blocks).scatter_reduce(0, block_of, commonness, "amin", include_self=False)
+    turns = rarest.argsort(stable=True).argsort()
+    return torch.full_like(places, -1).index_put([is_labelled], turns[block_of] % count)

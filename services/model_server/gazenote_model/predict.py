@@ -22,10 +22,11 @@ _WINDOW = 8192
 
 
 class Predictor:
-    def __init__(self, features: FeatureStore, versions: VersionStore, lane: Lane) -> None:
+    def __init__(self, features: FeatureStore, versions: VersionStore, lane: Lane, similar_lane: Lane) -> None:
         self._features = features
         self._versions = versions
         self._lane = lane
+        self._similar_lane = similar_lane
 
     async def predict(self, project_id: UUID, request: pb.PredictRequest) -> pb.PredictResponse:
         validation.check_predict(request)
@@ -46,13 +47,13 @@ class Predictor:
         recording, position = request.fixation.recording, request.fixation.position
         index, slot = divmod(position, CHUNK_SIZE)
         key = validation.recording_keys(project_id, recording).features(RECIPE, index)
-        async with self._lane.turn():
+        async with self._similar_lane.turn():
             model, block = await self._model(project_id, request), await self._features.read(key)
             if block is None or not block.has_crop[slot]:
                 return pb.FindSimilarResponse()
             sources, source = model.lesson.sources, source_of(recording)
             own_place = sources.index(source) * SOURCE_SPAN + position if source in sources else -1
-            found = await self._lane.run(model.similar, block.rows[slot], own_place)
+            found = await self._similar_lane.run(model.similar, block.rows[slot], own_place)
         return pb.FindSimilarResponse(examples=[model.lesson.example(place, class_) for place, class_ in found])
 
     async def _model(self, project_id: UUID, request: pb.PredictRequest | pb.FindSimilarRequest) -> Model:

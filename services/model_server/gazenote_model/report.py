@@ -15,7 +15,7 @@ _MIN_PRECISION = 0.5
 _BENEFIT_OF_DOUBT = 4
 _MAX_SLIPS = 100
 # A label is suspect if the model thinks another AOI this many times as likely.
-_SLIP_ODDS = 10
+_SLIP_ODDS = 5
 
 
 def of(fit: FullFit, lesson: Lesson) -> pb.Validation:

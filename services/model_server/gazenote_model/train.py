@@ -31,20 +31,22 @@ class Trainer:
 
     async def train(self, project_id: UUID, request: pb.TrainRequest) -> pb.TrainResponse:
         validation.check_train(request)
-        base = None
+        lesson, base = Lesson.of(request), None
         if request.kind == pb.TRAINING_KIND_QUICK_UPDATE and request.base_version:
             base = await self._versions.load(project_id, request.model, request.base_version)
+        if base and not base.suits(lesson):
+            base = None
         response = pb.TrainResponse(kind=pb.TRAINING_KIND_QUICK_UPDATE if base else pb.TRAINING_KIND_FULL_FIT)
         lane = self._quick_lane if base else self._full_lane
         async with lane.turn():
-            gathering = await lane.run(_Gathering, request, base)
+            gathering = await lane.run(_Gathering, request, lesson, base)
             async for blocks in self._features.read_in_groups(gathering.keys(project_id)):
                 await lane.run(gathering.add, blocks)
             gathering.note_missing(response)
             model = await lane.run(_learn, gathering, base, response)
         if model:
             response.version = await self._versions.save(project_id, request.model, model)
-            response.example_count = min(len(model.lesson.places), MAX_EXAMPLES)
+            response.example_count = len(model.lesson.places)
         return response
 
 
@@ -63,11 +65,11 @@ def _learn(gathering: "_Gathering", base: Model | None, response: pb.TrainRespon
 class _Gathering:
     """Copies the wanted rows out of blocks as they arrive, so that the blocks need not all be in memory."""
 
-    def __init__(self, request: pb.TrainRequest, base: Model | None) -> None:
-        self._lesson = lesson = Lesson.of(request)
+    def __init__(self, request: pb.TrainRequest, lesson: Lesson, base: Model | None) -> None:
+        self._lesson = lesson
         generator = Generator().manual_seed(0)
         if base:
-            wanted = base.wants(lesson, generator)
+            wanted = lesson.places[lesson.is_news_to(base.lesson)]
         else:
             unlabelled = lesson.unlabelled_sample([labels.embedded_count for labels in request.recordings], generator)
             wanted = torch.cat([lesson.places[fair_sample(lesson.classes, MAX_EXAMPLES, generator)], unlabelled])

@@ -55,7 +55,7 @@ def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int
     examples = Examples(space.place(rows), row_places, classes, class_count)
     learner = _Learner(examples, guides, generator)
 
-    scores, hints = _hold_out(learner, examples)
+    scores, hints = _hold_out(learner, examples, is_fixation)
     # Example images are more like one another than like the study, so they say little about confidence.
     tested = ~scores[:, 0].isnan() & is_fixation
     calibration = calibrate(scores[tested], hints[tested], classes[tested])
@@ -73,11 +73,11 @@ def quick_update(examples: Examples, is_new: Tensor, head: Head, calibration: Ca
     return replace(learner.learn(examples.classes, deepcopy(head), episodes.ONWARD), calibration=calibration)
 
 
-def _hold_out(learner: "_Learner", examples: Examples) -> tuple[Tensor, Tensor]:
+def _hold_out(learner: "_Learner", examples: Examples, is_fixation: Tensor) -> tuple[Tensor, Tensor]:
     """Each label's scores and hints from a model that was trained without its fold."""
     classes = examples.classes
     scores, hints = torch.full((2, len(classes), examples.class_count), torch.nan)
-    follows, folds = places.follows(examples.places), places.folds(examples.places, classes >= 0, _FOLDS)
+    follows, folds = places.follows(examples.places), places.folds(examples.places, classes, is_fixation, _FOLDS)
     for fold in range(_FOLDS):
         shown = classes.where(folds != fold, -1)
         # An AOI whose labels all lie in this fold cannot be tested.
@@ -110,6 +110,6 @@ class _Learner:
         episodes.train(head, points, classes, schedule, self._generator)
         with torch.no_grad():
             pools = pool(head.feature_maps(points), classes, class_count)
-        given = labels[(labels >= 0) & places.is_first(self._examples.places)]
-        sizes, label_counts = (part.bincount(minlength=class_count).float() for part in (classes, given))
-        return Classifier(head, pools, sizes, label_counts, stay, Calibration.neutral(class_count))
+        visits = labels[(labels >= 0) & places.starts_visit(self._examples.places, labels)]
+        sizes, visit_counts = (part.bincount(minlength=class_count).float() for part in (classes, visits))
+        return Classifier(head, pools, sizes, visit_counts, stay, Calibration.neutral(class_count))

@@ -65,12 +65,15 @@ def _pack(model: Model) -> bytes:
         "space": vars(model.space),
         "classifier": vars(classifier),
         "head": classifier.head.state_dict(),
+        "fitted_head": model.fitted_head.state_dict(),
         "calibration": classifier.calibration._asdict(),
         "memory": vars(model.memory),
         "points": model.memory.points._asdict(),
     }
     tensors = {
-        f"{part}.{name}": value.contiguous()
+        f"{part}.{name}": value.clone(
+            memory_format=torch.contiguous_format
+        )  # safetensors refuses one tensor under two names
         for part, values in parts.items()
         for name, value in values.items()
         if isinstance(value, Tensor)
@@ -89,11 +92,15 @@ def _unpack(blob: bytes) -> Model | None:
     def part(name: str) -> dict[str, Tensor]:
         return {key.partition(".")[2]: tensor for key, tensor in tensors.items() if key.startswith(f"{name}.")}
 
-    head = Head()
-    head.load_state_dict(part("head"), assign=True)
+    def head(name: str) -> Head:
+        loaded = Head()
+        loaded.load_state_dict(part(name), assign=True)
+        return loaded
+
     return Model(
         Lesson([(id_, revision) for id_, revision in about["sources"]], about["aois"], **part("lesson")),
         Space(**part("space")),
-        Classifier(head=head, calibration=Calibration(**part("calibration")), **part("classifier")),
+        Classifier(head=head("head"), calibration=Calibration(**part("calibration")), **part("classifier")),
+        head("fitted_head"),
         Examples(points=Points(**part("points")), class_count=len(about["aois"]), **part("memory")),
     )
