@@ -17,6 +17,10 @@ _IN_ORDER_STEP_COUNT = 6
 _IN_ORDER_HALVINGS = 3
 
 
+def batch_size(given: Mask) -> int:
+    return max(_SMALLEST_BATCH, round(_BATCH_SHARE_OF_LABELS * int(given.sum())))
+
+
 class Annotation:
     """Simulated on the fixations that can be scored. An instance measures one curve."""
 
@@ -33,8 +37,7 @@ class Annotation:
             fit, is_done = self._measure(given)
             if is_done:
                 return self._curve()
-            count = max(_SMALLEST_BATCH, round(_BATCH_SHARE_OF_LABELS * int(given.sum())))
-            given[self._asked_for(fit, given)[:count]] = True
+            given[self._asked_for(fit, given)[: batch_size(given)]] = True
 
     def follow_recordings(self) -> Effort:
         """In long steps, of which the last is then halved a few times."""
