@@ -17,6 +17,7 @@ from gazenote.demo.desk import AOIS, DemoAoi, Desk, arrange_desk
 from gazenote.demo.viewer import FRAME_MS, FRAME_SIZE_PX, Floats, follow_with_head, gaze_in_picture, plan_looks
 
 _STARTING_LABEL_COUNT = 40
+_SCATTERED_LABEL_STEP = 6
 _LABEL_COLUMNS = ("recording", "fixation_id", "aoi")
 _X264_OPTIONS = {"preset": "ultrafast", "crf": "23", "g": "20", "threads": "1"}
 _BT601 = 6  # FFmpeg's number for the colour matrix that OpenCV uses
@@ -27,6 +28,7 @@ class Demo:
     aois: Sequence[DemoAoi]
     recordings: list[Path]
     starting_labels: Path  # the first fixations of the first recording
+    scattered_labels: Path  # some fixations of the others, so that there are enough looks for green suggestions
     truth: Path  # what every fixation was aimed at
 
 
@@ -38,9 +40,10 @@ def write_demo(folder: Path, *, seed: int = 0, recording_count: int = 3, fixatio
     with ThreadPoolExecutor(3) as pool:
         labels = pool.map(_write_recording, recordings, desks, [fixations_per_recording] * recording_count, randoms)
         truth = [row for rows in labels for row in rows]
-    demo = Demo(AOIS, recordings, folder / "starting-labels.csv", folder / "truth.csv")
+    demo = Demo(AOIS, recordings, folder / "starting-labels.csv", folder / "scattered-labels.csv", folder / "truth.csv")
     _write_table(demo.truth, _LABEL_COLUMNS, truth)
     _write_table(demo.starting_labels, _LABEL_COLUMNS, truth[: min(_STARTING_LABEL_COUNT, fixations_per_recording)])
+    _write_table(demo.scattered_labels, _LABEL_COLUMNS, truth[fixations_per_recording::_SCATTERED_LABEL_STEP])
     return demo
 
 

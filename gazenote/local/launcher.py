@@ -183,3 +183,4 @@ def _fill_with_demo(project: Project) -> None:
         project.import_recordings(*demo.recordings)
         if not any(recording.labelled_count for recording in project.recordings()):
             project.import_labels(demo.starting_labels)
+            project.import_labels(demo.scattered_labels)
