@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from gazenote.model import GREEN_FROM
-from gazenote_model import evidence, model, predict
+from gazenote_model import evidence, model, predict, training
 from gazenote_model.predict import Predictor
 from gazenote_model.versions import VersionStore
 from tests.model.harness import FULL, QUICK
@@ -194,6 +194,11 @@ def test_many_labels_from_a_few_long_looks_make_nothing_green():
     trained = study.train(first(120, truth))
     assert (sum(trained.validation.confusion), trained.validation.reliable_aois) == (0, [])
     assert study.predict(trained)[1].max() < GREEN_FROM
+
+
+def test_one_very_long_look_beside_a_stray_label_can_be_fitted(easy, monkeypatch):
+    monkeypatch.setattr(training, "_GUIDING_LABELS", 8)
+    assert easy.train(dict.fromkeys([*range(300), 600], 1)).version
 
 
 def test_identical_crops_with_different_labels_give_even_odds():

@@ -82,7 +82,7 @@ def _hold_out(learner: "_Learner", examples: Examples, is_fixation: Tensor) -> t
         shown = classes.where(folds != fold, -1)
         # An AOI whose labels all lie in this fold cannot be tested.
         tested = (folds == fold) & torch.isin(classes, shown)
-        if tested.any() and can_learn(shown):
+        if tested.any() and can_learn(shown[learner.guides]):
             classifier = learner.learn(shown, Head(), episodes.FROM_SCRATCH)
             fold_scores = classifier.scores(examples.points)
             scores[tested], hints[tested] = fold_scores[tested], classifier.hints(fold_scores, follows, shown)[tested]
@@ -92,19 +92,19 @@ def _hold_out(learner: "_Learner", examples: Examples, is_fixation: Tensor) -> t
 class _Learner:
     def __init__(self, examples: Examples, guides: Tensor, generator: Generator) -> None:
         self._examples = examples
-        self._guides = guides
+        self.guides = guides
         self._generator = generator
         self._neighbours = Neighbours(examples.points.centres[guides], places.follows(examples.places[guides]))
 
     def learn(self, labels: Tensor, head: Head, schedule: episodes.Schedule) -> Classifier:
         """Trains the head on the labels and on the surest guesses."""
         class_count = self._examples.class_count
-        guiding = labels[self._guides]
+        guiding = labels[self.guides]
         if not (labels == BACKGROUND).any():
             guiding[self._neighbours.strangers(guiding)] = BACKGROUND
         guesses, stay = self._neighbours.guess(guiding, class_count, thorough=schedule is episodes.FROM_SCRATCH)
         sureness, guessed = guesses.max(1)
-        classes = labels.index_put([self._guides], guessed.where(sureness > _SURE_GUESS, -1))
+        classes = labels.index_put([self.guides], guessed.where(sureness > _SURE_GUESS, -1))
 
         points, classes = self._examples.points.take(classes >= 0), classes[classes >= 0]
         episodes.train(head, points, classes, schedule, self._generator)
