@@ -8,9 +8,8 @@ from typing import TypeVar, TypeVarTuple
 
 import torch
 
+from gazenote.model import MAX_CALLS
 from gazenote_model.errors import Overloaded
-
-MAX_CALLS = 32
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")

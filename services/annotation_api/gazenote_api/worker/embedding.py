@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from gazenote.chunks import CHUNK_SIZE
+from gazenote.model import MAX_CALLS
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_api.backend import Backend
 from gazenote_api.model_client import recording_message
 from gazenote_api.store import features, fixations
 from gazenote_api.store.due_work import FixationsToEmbed, Work
 
-MAX_CALLS = 32  # the model server refuses more
 _PIECE_S = 0.5
 
 
