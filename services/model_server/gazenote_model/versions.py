@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections import OrderedDict
+from copy import deepcopy
 from uuid import UUID, uuid4
 
 import safetensors.torch
@@ -65,15 +66,14 @@ def _pack(model: Model) -> bytes:
         "space": vars(model.space),
         "classifier": vars(classifier),
         "head": classifier.head.state_dict(),
-        "fitted_head": model.fitted_head.state_dict(),
+        # After a full fit it is the head itself, and safetensors refuses one tensor under two names.
+        "fitted_head": deepcopy(model.fitted_head).state_dict(),
         "calibration": classifier.calibration._asdict(),
         "memory": vars(model.memory),
         "points": model.memory.points._asdict(),
     }
     tensors = {
-        f"{part}.{name}": value.clone(
-            memory_format=torch.contiguous_format
-        )  # safetensors refuses one tensor under two names
+        f"{part}.{name}": value.contiguous()
         for part, values in parts.items()
         for name, value in values.items()
         if isinstance(value, Tensor)
