@@ -49,7 +49,12 @@ class Names:
 
 
 def read_label_table(file: BinaryIO, name: str) -> Table:
-    return read_table(file, name, ["recording", "fixation_id", "aoi"], max_rows=MAX_ROWS)
+    return read_table(file, name, ["recording", "fixation_id", "aoi"], optional=["source"], max_rows=MAX_ROWS)
+
+
+def is_marked_automatic(table: Table, row: int) -> bool:
+    """As an export marks the labels that no person gave."""
+    return "source" in table.columns and table.columns["source"][row].casefold() == "automatic"
 
 
 def recordings_in(table: Table, names: Iterable[str]) -> set[str]:

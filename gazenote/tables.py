@@ -90,27 +90,29 @@ class _Header:
         return [_key(cell) for cell in self.cells]
 
 
-def read_table(file: BinaryIO, name: str, columns: Sequence[str], *, max_rows: int) -> Table:
-    """The named columns, as stripped text. `name` is what messages call the file."""
-    [table] = read_batches(file, name, columns, max_rows=max_rows, batch_rows=max_rows + 1)
+def read_table(
+    file: BinaryIO, name: str, columns: Sequence[str], *, optional: Sequence[str] = (), max_rows: int
+) -> Table:
+    """The named columns, and the optional ones that it has, as stripped text. `name` is what messages call the file."""
+    [table] = read_batches(file, name, columns, optional=optional, max_rows=max_rows, batch_rows=max_rows + 1)
     return table
 
 
 def read_batches(
-    file: BinaryIO, name: str, columns: Sequence[str], *, max_rows: int, batch_rows: int
+    file: BinaryIO, name: str, columns: Sequence[str], *, optional: Sequence[str] = (), max_rows: int, batch_rows: int
 ) -> Iterator[Table]:
     """For tables too long to hold as text. The last batch is the only one that is not full."""
     with _lines(file, name) as lines:
         header = _find_header(lines, name, columns)
-        places = {column: header.keys.index(_key(column)) for column in columns}
+        places = _places(header, name, [*columns, *(column for column in optional if _key(column) in header.keys)])
         rows = _rows(lines, name, header, max_rows)
         while True:
-            table = Table(name, [], {column: [] for column in columns}, header.delimiter)
+            table = Table(name, [], {column: [] for column in places}, header.delimiter)
             for row_number, cells in islice(rows, batch_rows):
                 table.row_numbers.append(row_number)
                 for column, place in places.items():
                     table.columns[column].append(cells[place].strip() if place < len(cells) else "")
-            for column in filter(_is_id, columns):
+            for column in filter(_is_id, places):
                 table.columns[column] = [_ZERO_FRACTION.sub(r"\1", cell) for cell in table.columns[column]]
             yield table
             if len(table.row_numbers) < batch_rows:
@@ -159,8 +161,6 @@ def _find_header(lines: Iterator[str], name: str, columns: Sequence[str]) -> _He
     candidates = []
     for header in _possible_headers(lines):
         if wanted <= set(header.keys):
-            if repeated := [column for column in columns if header.keys.count(_key(column)) > 1]:
-                raise BadInput(f"{name}, row {header.row_number}: two columns are named {repeated[0]}. Remove one.")
             return header
         candidates.append(header)
     needs = f"It needs the columns {', '.join(columns)}."
@@ -172,6 +172,12 @@ def _find_header(lines: Iterator[str], name: str, columns: Sequence[str]) -> _He
         f"{name}, row {best.row_number}: the header has no column {', '.join(missing)}. {needs} "
         f"It has {_quoted(', '.join(best.cells), 200)}."
     )
+
+
+def _places(header: _Header, name: str, columns: Sequence[str]) -> dict[str, int]:
+    if repeated := [column for column in columns if header.keys.count(_key(column)) > 1]:
+        raise BadInput(f"{name}, row {header.row_number}: two columns are named {repeated[0]}. Remove one.")
+    return {column: header.keys.index(_key(column)) for column in columns}
 
 
 def _possible_headers(lines: Iterator[str]) -> Iterator[_Header]:

@@ -103,6 +103,16 @@ def test_numbers_can_be_allowed_to_be_missing():
     assert list(map(math.isnan, values)) == [True, True, False]
 
 
+def test_an_optional_column_is_read_where_the_table_has_it():
+    def columns(content):
+        return read_table(io.BytesIO(content), "t.csv", ["n"], optional=["source"], max_rows=5).columns
+
+    assert columns(b"n\n1\n") == {"n": ["1"]}
+    assert columns(b"Source;n\nbulk;1\n") == {"n": ["1"], "source": ["bulk"]}
+    with pytest.raises(BadInput, match="two columns are named source"):
+        columns(b"source,n,source\n")
+
+
 def test_batches_hold_every_row_once_and_the_file_stays_open():
     file = io.BytesIO(b"n\n1\n2\n3\n4\n5\n")
     batches = read_batches(file, "t.csv", ["n"], max_rows=5, batch_rows=2)

@@ -1,12 +1,13 @@
 """Labels from a table. Either all of it is stored, or nothing."""
 
 import io
+from typing import Literal
 from uuid import UUID, uuid4
 
 from gazenote.errors import GazenoteError
 from gazenote.keys import RecordingKeys
-from gazenote.label_tables import match_labels, read_label_table, recordings_in
-from gazenote.schemas import LabelImport, NewAoi
+from gazenote.label_tables import is_marked_automatic, match_labels, read_label_table, recordings_in
+from gazenote.schemas import LabelImport, LabelSource, NewAoi
 from gazenote.tables import Table
 from gazenote_api.store import aois, fixations, labels, projects, recordings
 from gazenote_api.store.database import Db
@@ -14,31 +15,52 @@ from gazenote_api.store.labels import Action, NewLabel
 
 MAX_BYTES = 512 * 2**20
 
+Source = Literal["imported", "typed", "bulk"]
+
 
 def read(data: bytes, name: str) -> Table:
     return read_label_table(io.BytesIO(data), name)
 
 
-async def store(db: Db, project_id: UUID, user_id: UUID, table: Table) -> LabelImport:
+async def store(db: Db, project_id: UUID, user_id: UUID, table: Table, source: Source) -> LabelImport:
     aoi_ids = {name: aoi_id for aoi_id, name in (await aois.names(db, project_id)).items()}
     fixation_ids = await _fixation_ids(db, project_id, table)
     matched = match_labels(table, fixation_ids, aoi_ids)
-    created = []
+    current = await labels.current(db, project_id)
+    new, created, automatic_count = [], [], 0
     for label in matched:
+        fixation_id = fixation_ids[label.recording][label.vendor_id]
+        now_aoi_id, now_source = current.get(fixation_id, (None, None))
+        same_aoi = now_aoi_id is not None and now_aoi_id == aoi_ids.get(label.aoi)
+        # An export that is read back must not pass the model's labels off as a person's, but may correct them.
+        if is_marked_automatic(table, label.row) and (same_aoi or now_source != "automatic"):
+            automatic_count += 1
+            continue
+        if _label_stays(now_source, source, same_aoi):
+            continue
         if label.aoi not in aoi_ids:
             try:
                 aoi_ids[label.aoi] = await aois.create(db, project_id, NewAoi(name=label.aoi))
             except GazenoteError as error:
                 raise table.problem(label.row, str(error)) from error
             created.append(label.aoi)
+        new.append(NewLabel(fixation_id, aoi_ids[label.aoi], source))
 
-    current = await labels.aois_by_fixation(db, project_id)
-    given = (NewLabel(fixation_ids[m.recording][m.vendor_id], aoi_ids[m.aoi], "imported") for m in matched)
-    new = [label for label in given if current.get(label.fixation_id) != label.aoi_id]
     if new:
         await labels.append(db, Action(project_id, uuid4(), user_id), new)
         await projects.want_full_fit(db, project_id)
-    return LabelImport(stored_count=len(new), unchanged_count=len(matched) - len(new), created_aois=created)
+    return LabelImport(
+        stored_count=len(new),
+        unchanged_count=len(matched) - len(new) - automatic_count,
+        automatic_count=automatic_count,
+        created_aois=created,
+    )
+
+
+def _label_stays(now: LabelSource | None, source: Source, same_aoi: bool) -> bool:
+    """A typed row is always stored, because giving the same AOI again is how the queue's doubt is answered."""
+    is_persons = now not in (None, "automatic")
+    return is_persons and (source == "bulk" or (source == "imported" and same_aoi))
 
 
 async def _fixation_ids(db: Db, project_id: UUID, table: Table) -> dict[str, dict[str, int]]:
