@@ -6,7 +6,7 @@ from gazenote.evaluation.product import Fit, Product
 from gazenote.evaluation.results import Effort, EffortPoint
 from gazenote.evaluation.split import draw_examples
 from gazenote.evaluation.study import Indices, Mask, Progress, Study
-from gazenote.model.teaching import reluctance
+from gazenote.model.teaching import Candidates, choose
 
 TARGET_ACCURACY = 0.95
 STARTING_LABELS_PER_AOI = 3
@@ -37,7 +37,7 @@ class Annotation:
             fit, is_done = self._measure(given)
             if is_done:
                 return self._curve()
-            given[self._asked_for(fit, given)[: batch_size(given)]] = True
+            given[self._asked_for(fit, given)] = True
 
     def follow_recordings(self) -> Effort:
         """In long steps, of which the last is then halved a few times."""
@@ -69,9 +69,16 @@ class Annotation:
         return fit, point.accuracy >= TARGET_ACCURACY
 
     def _asked_for(self, fit: Fit, given: Mask) -> Indices:
-        is_open = self._study.is_scorable & ~given
-        costs = np.concatenate([reluctance(fit.probabilities[span], is_open[span]) for _, span in self._study.spans])
-        return costs.argsort(kind="stable")[: is_open.sum()]
+        study = self._study
+        sizes = [recording.fixation_count for recording in study.recordings]
+        candidates = Candidates(
+            suggested=fit.aois[:, :2] + 1,
+            confidences=fit.probabilities[:, :2].astype(np.float64).round(4),
+            likeness=fit.likeness,
+            participants=np.repeat(np.arange(len(sizes)), sizes),
+            labels=np.where(given, study.labels + 1, 0),
+        )
+        return choose(candidates, study.is_scorable & ~given, batch_size(given)).rows
 
     def _curve(self) -> Effort:
         points = sorted(self._points, key=lambda point: point.label_count)

@@ -29,6 +29,7 @@ class Fit:
 
     aois: Indices  # [fixation, rank]; -1 without a frame
     probabilities: NDArray[np.float32]  # [fixation, rank]
+    likeness: NDArray[np.uint8]
     reliable_aois: list[int]
     training_s: float
 
@@ -67,8 +68,8 @@ class Product:
         finally:
             if trained.version:
                 self._store.delete(model_version(PROJECT_ID, _MODEL, trained.version))
-        aois, probabilities = map(np.concatenate, zip(*rankings, strict=True))
-        return Fit(aois, probabilities, [int(aoi) for aoi in trained.validation.reliable_aois], training_s)
+        aois, probabilities, likeness = map(np.concatenate, zip(*rankings, strict=True))
+        return Fit(aois, probabilities, likeness, [int(aoi) for aoi in trained.validation.reliable_aois], training_s)
 
     def _embed(self, recording: Recording, progress: Progress) -> None:
         for first in range(0, recording.fixation_count, CHUNK_SIZE):
@@ -99,7 +100,7 @@ class Product:
 
     def _predict(
         self, version: str, recording: Recording, span: slice, given: Mask, rank_count: int
-    ) -> tuple[Indices, NDArray[np.float32]]:
+    ) -> tuple[Indices, NDArray[np.float32], NDArray[np.uint8]]:
         request = pb.PredictRequest(
             model=_MODEL,
             version=version,
@@ -114,7 +115,11 @@ class Product:
         _require_features(reply.missing_chunks)
         lookup = np.array([*map(int, reply.aois), -1])  # index -1 reaches the last entry
         aois = lookup[np.frombuffer(reply.aoi_indices, "<i2")].reshape(-1, reply.rank_count)
-        return aois, np.frombuffer(reply.probabilities, "<f4").reshape(aois.shape)
+        return (
+            aois,
+            np.frombuffer(reply.probabilities, "<f4").reshape(aois.shape),
+            np.frombuffer(reply.likeness, np.uint8),
+        )
 
 
 def _message(recording: Recording) -> pb.Recording:

@@ -33,6 +33,12 @@ class Backend:
         self._outbox_filled.ring()
 
     @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Db]:
+        """For reads that must all be of one moment."""
+        async with self.pool.acquire() as db, db.transaction(isolation="repeatable_read", readonly=True):
+            yield db
+
+    @asynccontextmanager
     async def change(self, project_id: UUID, *notices: Notice) -> AsyncIterator[Db]:
         """A transaction that has the project to itself, and tells browsers and workers once it commits."""
         async with self.transaction() as db:

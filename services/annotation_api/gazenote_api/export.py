@@ -11,13 +11,15 @@ from asyncpg import Record
 
 from gazenote.keys import RecordingKeys
 from gazenote.spreadsheets import escape
-from gazenote_api.store import aois, fixations, recordings, suggestions
+from gazenote_api.store import aois, checks, fixations, recordings, suggestions
+from gazenote_api.store.checks import StoredCheck
 from gazenote_api.store.database import Db
 from gazenote_api.store.suggestions import Ranking
 
 _COLUMNS = [
     *("recording", "fixation_id", "start_ms", "end_ms", "x_px", "y_px", "frame"),
     *("aoi", "source", "suggested_aoi", "confidence", "vendor_start", "vendor_end", "flagged", "note", "green"),
+    *("model_version", "check", "check_stale"),
 ]
 
 Suggested = dict[int, tuple[int, float, int]]
@@ -34,7 +36,8 @@ async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
             suggested = _suggested(ranked, await aois.thresholds(db, project_id)) if ranked else {}
             # Read last and with the removed ones, so that an AOI changed meanwhile still has a name.
             names = await aois.names(db, project_id, with_removed=True)
-            yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names))
+            by_number = {check.number: check for check in await checks.of_project(db, project_id)}
+            yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names, by_number))
 
 
 def _suggested(ranked: Ranking, thresholds: dict[int, float]) -> Suggested:
@@ -43,7 +46,9 @@ def _suggested(ranked: Ranking, thresholds: dict[int, float]) -> Suggested:
     return dict(compress(enumerate(rows), ranked.has_suggestion))
 
 
-def _rows(name: str, labelled: list[Record], suggested: Suggested, names: dict[int, str]) -> Iterator[list[object]]:
+def _rows(
+    name: str, labelled: list[Record], suggested: Suggested, names: dict[int, str], checks: dict[int, StoredCheck]
+) -> Iterator[list[object]]:
     aoi_cells = {aoi_id: escape(aoi) for aoi_id, aoi in names.items()}
     recording_cell = escape(name)
     for position, row in enumerate(labelled):
@@ -62,6 +67,9 @@ def _rows(name: str, labelled: list[Record], suggested: Suggested, names: dict[i
             int(row["note"] is not None),
             escape(row["note"] or ""),
             green,
+            checks[row["check_number"]].model_version if row["check_number"] else None,
+            row["covering_check"],
+            int(checks[row["covering_check"]].stale is not None) if row["covering_check"] else None,
         ]
 
 

@@ -65,18 +65,27 @@ class ModelClient:
         return reply
 
     async def find_similar(self, project_id: UUID, request: pb.FindSimilarRequest) -> pb.FindSimilarResponse:
-        """For somebody who is waiting. A version that is gone has no similar examples."""
+        """A version that is gone has no similar examples."""
         reply: pb.FindSimilarResponse
         try:
-            metadata = self._credentials(project_id)
-            reply = await self._stub.FindSimilar(request, timeout=_INTERACTIVE_DEADLINE_S, metadata=metadata)
+            reply = await self._ask_for_person(self._stub.FindSimilar, project_id, request)
         except grpc.aio.AioRpcError as error:
-            if error.code() == grpc.StatusCode.NOT_FOUND:
-                return pb.FindSimilarResponse()
+            if error.code() != grpc.StatusCode.NOT_FOUND:
+                raise
+            reply = pb.FindSimilarResponse()
+        return reply
+
+    async def find_groups(self, project_id: UUID, request: pb.FindGroupsRequest) -> pb.FindGroupsResponse:
+        reply: pb.FindGroupsResponse = await self._ask_for_person(self._stub.FindGroups, project_id, request)
+        return reply
+
+    async def _ask_for_person(self, method: Any, project_id: UUID, request: object) -> Any:
+        try:
+            return await method(request, timeout=_INTERACTIVE_DEADLINE_S, metadata=self._credentials(project_id))
+        except grpc.aio.AioRpcError as error:
             if error.code() in _PASSING:
                 raise Unavailable("The model server is not answering. Try again shortly.") from error
             raise
-        return reply
 
     def _credentials(self, project_id: UUID) -> list[tuple[str, str]]:
         return [("authorization", f"Bearer {project_tokens.sign(project_id, self._signing_key)}")]

@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from uuid import UUID
 
-import numpy as np
-
+from gazenote.model import GREEN_FROM
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Aoi, AoiReport, Confusion, Evidence, FitPoint, ModelReport, Standing
-from gazenote_api import teaching
 from gazenote_api.scores import Scores
-from gazenote_api.store import aois, full_fits, lessons
+from gazenote_api.store import aois, full_fits, lessons, survey
 from gazenote_api.store.database import Db
+from gazenote_api.thinning import thin
 
 _MAX_CONFUSIONS = 10
 _MAX_HISTORY = 40
@@ -37,7 +35,9 @@ async def of_project(db: Db, project_id: UUID) -> ModelReport:
     scores = Scores(validation, names)
     confusions = scores.confusions()
     label_counts = await lessons.label_counts(db, project_id)
-    unlabelled = await _tally_unlabelled(db, project_id)
+    study = await survey.of_project(db, project_id, GREEN_FROM)
+    counted = study.is_open & study.has_suggestion
+    suggestion_counts = Counter(study.suggested[counted, 0].tolist())
 
     def of_aoi(aoi: Aoi) -> AoiReport:
         label_count, reliable = label_counts.get(aoi.id, 0), str(aoi.id) in validation.reliable_aois
@@ -50,14 +50,14 @@ async def of_project(db: Db, project_id: UUID) -> ModelReport:
             held_out_count=scores.held_out(aoi.id),
             precision=scores.precision(aoi.id),
             recall=scores.recall(aoi.id),
-            suggestion_count=unlabelled.counts[aoi.id],
+            suggestion_count=suggestion_counts[aoi.id],
             reliable=reliable,
             standing=standing,
             needs_examples=standing != "good" and label_count < _PLENTY,
             advice=_advice(standing, label_count, _rival(aoi.id, confusions, names)),
         )
 
-    suggestion_count = unlabelled.counts.total()
+    suggestion_count = suggestion_counts.total()
     evidence = [
         Evidence(kind=each.kind, text=_EVIDENCE_TEXTS.get(each.kind, each.kind), share=round(each.share, 4))
         for each in validation.evidence
@@ -69,31 +69,13 @@ async def of_project(db: Db, project_id: UUID) -> ModelReport:
         accuracy=scores.accuracy,
         macro_f1=scores.macro_f1,
         suggestion_count=suggestion_count,
-        green_count=unlabelled.green_count,
-        expected_accuracy=unlabelled.confidence_sum / suggestion_count if suggestion_count else None,
+        green_count=int(study.is_sure[counted].sum()),
+        expected_accuracy=float(study.confidences[counted, 0].mean()) if suggestion_count else None,
         aois=[of_aoi(aoi) for aoi in learnable],
         confusions=confusions[:_MAX_CONFUSIONS],
         evidence=sorted(evidence, key=lambda each: -each.share),
-        history=_thin(await full_fits.history(db, project_id)),
+        history=thin(_distinct(await full_fits.history(db, project_id)), _MAX_HISTORY),
     )
-
-
-@dataclass
-class _Tally:
-    counts: Counter[int] = field(default_factory=Counter)  # by suggested AOI
-    green_count: int = 0
-    confidence_sum: float = 0
-
-
-async def _tally_unlabelled(db: Db, project_id: UUID) -> _Tally:
-    tally, thresholds = _Tally(), await aois.thresholds(db, project_id)
-    async for _, is_open, ranked in teaching.open_fixations(db, project_id):
-        if ranked:
-            counted = is_open & ranked.has_suggestion
-            tally.counts.update(ranked.aoi_ids[counted, 0].tolist())
-            tally.green_count += int(ranked.is_green(thresholds)[counted].sum())
-            tally.confidence_sum += float(ranked.confidences()[counted].sum())
-    return tally
 
 
 def _standing(aoi_id: int, example_count: int, reliable: bool, scores: Scores) -> Standing:
@@ -135,8 +117,6 @@ def _advice(standing: Standing, label_count: int, rival: str | None) -> str:
             return "The model knows it well."
 
 
-def _thin(points: list[FitPoint]) -> list[FitPoint]:
-    """Of fits in a row on equally many examples, the last. Then evenly, keeping the first and the last."""
-    distinct = [p for i, p in enumerate(points, 1) if i == len(points) or points[i].example_count != p.example_count]
-    chosen = np.linspace(0, len(distinct) - 1, min(len(distinct), _MAX_HISTORY)).round().astype(int)
-    return [distinct[index] for index in chosen]
+def _distinct(points: list[FitPoint]) -> list[FitPoint]:
+    """Of fits in a row on equally many examples, the last."""
+    return [p for i, p in enumerate(points, 1) if i == len(points) or points[i].example_count != p.example_count]

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from gazenote.schemas import ModelState, ModelStatus, Service
 from gazenote_api.store.models import Progress
+from gazenote_api.wording import counted
 
 
 def describe(progress: Progress, missing: Collection[Service]) -> ModelStatus:
@@ -32,15 +33,11 @@ def _state(now: Progress, missing: Collection[Service]) -> tuple[ModelState, str
         return "embedding", f"Looking at the pictures: {now.embedded_count:,} of {now.embeddable_count:,}…"
     if now.has_new_examples or not now.saw_all_examples:
         if 0 < now.new_label_count < now.retrain_every:
-            remaining = _count(now.retrain_every - now.new_label_count, "more label")
+            remaining = counted(now.retrain_every - now.new_label_count, "more label")
             return "waiting", f"Learns again after {remaining}, or when you pause."
         return "waiting", "About to learn from the changes…"
     if now.version is None:
         return "needs_labels", "Suggestions need a recording, and an example of an AOI other than the background."
     if now.stale_recording_count:
-        return "predicting", f"Updating the suggestions for {_count(now.stale_recording_count, 'recording')}…"
-    return "ready", f"Up to date. Learned from {_count(now.example_count, 'example')}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        return "predicting", f"Updating the suggestions for {counted(now.stale_recording_count, 'recording')}…"
+    return "ready", f"Up to date. Learned from {counted(now.example_count, 'example')}."

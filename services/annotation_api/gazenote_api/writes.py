@@ -1,10 +1,10 @@
-"""The rules for what annotators write: labels, undo and flags."""
+"""The rules for what annotators write: labels, undo, flags and answers in a check."""
 
 from collections.abc import Collection
 from uuid import UUID
 
-from gazenote.schemas import FlagWrite, LabelWrite, Notice, UndoWrite, Write, WriteResult, WriteResults
-from gazenote_api.store import aois, fixations, flags, labels, outbox, projects
+from gazenote.schemas import AnswerWrite, FlagWrite, LabelWrite, Notice, UndoWrite, Write, WriteResult, WriteResults
+from gazenote_api.store import aois, check_items, fixations, flags, labels, outbox, projects
 from gazenote_api.store.database import Db
 from gazenote_api.store.labels import Action, NewLabel
 
@@ -34,23 +34,36 @@ async def _store_one(db: Db, action: Action, write: Write) -> set[Notice]:
         case LabelWrite():
             new = [NewLabel(change.fixation_id, change.aoi_id, write.source) for change in write.changes]
             await _check_aois(db, action.project_id, {label.aoi_id for label in new if label.aoi_id})
-            return await _append(db, action._replace(decision_ms=write.decision_ms, assisted=write.assisted), new)
+            recording_ids = await _recordings_of(db, action.project_id, [label.fixation_id for label in new])
+            if write.keep_labelled:
+                sources = await labels.sources_of(db, [label.fixation_id for label in new])
+                new = [label for label in new if sources.get(label.fixation_id) in (None, "automatic")]
+            await labels.append(db, action._replace(decision_ms=write.decision_ms, assisted=write.assisted), new)
+            return _label_notices(recording_ids)
         case UndoWrite():
             undo = action._replace(undoes=write.undoes)
             earlier = await labels.before_undone(db, undo)
             if not earlier:
                 raise _Refusal("There is nothing to take back: the labels were not stored, or have changed since.")
-            return await _append(db, undo, earlier)
+            recording_ids = await _recordings_of(db, action.project_id, [label.fixation_id for label in earlier])
+            await labels.append(db, undo, earlier)
+            return _label_notices(recording_ids)
         case FlagWrite():
             (recording_id,) = await _recordings_of(db, action.project_id, [write.fixation_id])
             await labels.add_action(db, action)
             await flags.put(db, write.fixation_id, action.user_id, write.note)
             return {Notice(topic="flags", recording_id=recording_id)}
+        case AnswerWrite():
+            await _check_aois(db, action.project_id, {write.aoi_id})
+            if not await check_items.is_asked(db, action.project_id, write.check, write.look, write.fixation_id):
+                raise _Refusal(f"Check {write.check} is not asking for this fixation at look {write.look} now.")
+            blind = action._replace(decision_ms=write.decision_ms, assisted=False)
+            layer = check_items.layer(write.check, write.look)
+            await labels.append(db, blind, [NewLabel(write.fixation_id, write.aoi_id, "typed")], layer)
+            return {Notice(topic="checks")}
 
 
-async def _append(db: Db, action: Action, new: list[NewLabel]) -> set[Notice]:
-    recording_ids = await _recordings_of(db, action.project_id, [label.fixation_id for label in new])
-    await labels.append(db, action, new)
+def _label_notices(recording_ids: set[UUID]) -> set[Notice]:
     return {Notice(topic="labels", recording_id=recording_id) for recording_id in recording_ids}
 
 

@@ -10,6 +10,7 @@ from gazenote_model import training
 from gazenote_model.embed import Embedder
 from gazenote_model.encoder import Views
 from gazenote_model.features import FeatureStore
+from gazenote_model.groups import Grouper
 from gazenote_model.lanes import Lane
 from gazenote_model.predict import Predictor
 from gazenote_model.settings import EngineSettings
@@ -26,6 +27,7 @@ class Calls:
     embedder: Embedder
     trainer: Trainer
     predictor: Predictor
+    grouper: Grouper
 
     @classmethod
     async def load(cls, store: ObjectStore, settings: EngineSettings) -> Self:
@@ -40,6 +42,7 @@ class Calls:
             Embedder(store, features, encoder, encoder_lane),
             Trainer(features, versions, quick_lane, full_lane),
             Predictor(features, versions, predict_lane, Lane("similar examples", 1)),
+            Grouper(features, Lane("groups", 1)),
         )
 
 

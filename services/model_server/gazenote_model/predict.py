@@ -4,6 +4,7 @@ from uuid import UUID
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from gazenote.chunks import CHUNK_SIZE, chunk_count
 from gazenote.model.v1 import model_pb2 as pb
@@ -14,6 +15,7 @@ from gazenote_model.lanes import Lane
 from gazenote_model.lesson import source_of
 from gazenote_model.model import Model
 from gazenote_model.places import SOURCE_SPAN
+from gazenote_model.space import POINT_DIM
 from gazenote_model.versions import VersionStore
 
 # After a longer gap, the gaze may have been anywhere.
@@ -71,11 +73,16 @@ class _Scoring:
         self._model = model
         self._scores = torch.zeros(chunk_count, CHUNK_SIZE, len(model.lesson.aois))
         self._has_crop = torch.zeros(chunk_count, CHUNK_SIZE, dtype=torch.bool)
+        self._likeness = torch.zeros(chunk_count, CHUNK_SIZE)
+        self._last_direction = torch.zeros(1, POINT_DIM)
 
     def add(self, blocks: dict[int, Block]) -> None:
         rows, has_crop = map(torch.cat, zip(*blocks.values(), strict=True))
-        scores = self._model.classifier.scores(self._model.space.place(rows))
-        self._scores[list(blocks)] = scores.unflatten(0, (-1, CHUNK_SIZE))
+        points = self._model.space.place(rows)
+        self._scores[list(blocks)] = self._model.classifier.scores(points).unflatten(0, (-1, CHUNK_SIZE))
+        directions = torch.cat([self._last_direction, functional.normalize(points.centres)])
+        self._likeness[list(blocks)] = (directions[1:] * directions[:-1]).sum(1).view(-1, CHUNK_SIZE)
+        self._last_direction = directions[-1:]
         self._has_crop[list(blocks)] = has_crop.view(-1, CHUNK_SIZE)
 
     def rank(self, request: pb.PredictRequest) -> pb.PredictResponse:
@@ -96,6 +103,11 @@ class _Scoring:
             top = classifier.probabilities(scores[rows], hints[start - seen.start :][:_WINDOW]).topk(rank_count)
             indices[rows] = top.indices.where(has_crop[rows, None], -1)
             probabilities[rows] = top.values.where(has_crop[rows, None], 0)
+        likeness = (255 * self._likeness.flatten()[:count].where(follows, 0).clamp(0, 1)).round().byte()
         return pb.PredictResponse(
-            aois=aois, rank_count=rank_count, aoi_indices=indices.tobytes(), probabilities=probabilities.tobytes()
+            aois=aois,
+            rank_count=rank_count,
+            aoi_indices=indices.tobytes(),
+            probabilities=probabilities.tobytes(),
+            likeness=likeness.numpy().tobytes(),
         )

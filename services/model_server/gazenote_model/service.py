@@ -56,6 +56,10 @@ class ModelService(ModelServiceServicer):
         async with self._call(context) as project_id:
             return await self._calls.predictor.find_similar(project_id, request)
 
+    async def FindGroups(self, request: pb.FindGroupsRequest, context: Context) -> pb.FindGroupsResponse:  # noqa: N802
+        async with self._call(context) as project_id:
+            return await self._calls.grouper.find_groups(project_id, request)
+
     @asynccontextmanager
     async def _call(self, context: Context) -> AsyncIterator[UUID]:
         try:

@@ -1,6 +1,7 @@
 """Checks of a request's fields. Ids and names go into blob keys, so only these functions let them in."""
 
 import re
+from collections.abc import Sequence
 from uuid import UUID
 
 import numpy as np
@@ -50,14 +51,11 @@ def check_train(request: pb.TrainRequest) -> None:
     require(request.background_aoi in request.aois, "background_aoi must be one of aois.")
     label_count = sum(len(labels.positions) for labels in request.recordings) + len(request.examples)
     require(label_count <= MAX_LABELS, f"A training can have {MAX_LABELS:,} labels at most, not {label_count:,}.")
-    fixation_count = sum(labels.embedded_count for labels in request.recordings)
-    require(fixation_count <= MAX_STUDY_FIXATIONS, f"A training can have {MAX_STUDY_FIXATIONS:,} fixations at most.")
+    _check_recordings(request.recordings)
     for labels in request.recordings:
         _check_labels(labels, aoi_count)
     for example in request.examples:
         require(example.aoi_index < aoi_count, f"The aoi_index of example {example.example_id} is not in aois.")
-    recordings = {(UUID(labels.recording.id), labels.recording.revision) for labels in request.recordings}
-    require(len(recordings) == len(request.recordings), "recordings holds a recording twice.")
     example_ids = {uuid(example.example_id, "example_id") for example in request.examples}
     require(len(example_ids) == len(request.examples), "examples holds an example image twice.")
 
@@ -71,15 +69,31 @@ def check_predict(request: pb.PredictRequest) -> None:
     require(max(positions, default=-1) < len(request.start_ms), "One of labelled_positions is past the last fixation.")
 
 
+def check_groups(request: pb.FindGroupsRequest) -> None:
+    require(1 <= request.group_count <= 100, "group_count must be from 1 to 100.")
+    require(1 <= request.group_size <= 100, "group_size must be from 1 to 100.")
+    _check_recordings(request.recordings)
+
+
 def rank_count(request: pb.PredictRequest) -> int:
     return min(request.rank_count or _DEFAULT_RANK_COUNT, MAX_AOIS)
 
 
+def _check_recordings(recordings: Sequence[pb.RecordingLabels]) -> None:
+    fixation_count = sum(labels.embedded_count for labels in recordings)
+    require(fixation_count <= MAX_STUDY_FIXATIONS, f"A study can have {MAX_STUDY_FIXATIONS:,} fixations at most.")
+    for labels in recordings:
+        where = f"Recording {uuid(labels.recording.id, 'recording.id')}"
+        positions = np.array(labels.positions, dtype=np.int64)
+        require((np.diff(positions) > 0).all(), f"{where}: positions must ascend.")
+        require((positions < MAX_FIXATIONS).all(), f"{where}: positions must be under {MAX_FIXATIONS:,}.")
+        require(labels.embedded_count <= MAX_FIXATIONS, f"{where}: embedded_count must be {MAX_FIXATIONS:,} at most.")
+    distinct = {(UUID(labels.recording.id), labels.recording.revision) for labels in recordings}
+    require(len(distinct) == len(recordings), "recordings holds a recording twice.")
+
+
 def _check_labels(labels: pb.RecordingLabels, aoi_count: int) -> None:
-    where = f"Recording {uuid(labels.recording.id, 'recording.id')}"
-    positions = np.array(labels.positions, dtype=np.int64)
-    require(len(positions) == len(labels.aoi_indices), f"{where}: positions and aoi_indices must be equally long.")
-    require((np.diff(positions) > 0).all(), f"{where}: positions must ascend.")
-    require((positions < MAX_FIXATIONS).all(), f"{where}: positions must be under {MAX_FIXATIONS:,}.")
-    require(labels.embedded_count <= MAX_FIXATIONS, f"{where}: embedded_count must be {MAX_FIXATIONS:,} at most.")
+    where = f"Recording {UUID(labels.recording.id)}"
+    is_even = len(labels.positions) == len(labels.aoi_indices)
+    require(is_even, f"{where}: positions and aoi_indices must be equally long.")
     require(max(labels.aoi_indices, default=0) < aoi_count, f"{where}: one of aoi_indices is not in aois.")

@@ -413,7 +413,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Label, undo and flag. The answer comes once they are on disk. */
+        /** Label, undo, flag, and answer in a check. The answer comes once they are on disk. */
         post: operations["store_writes"];
         delete?: never;
         options?: never;
@@ -608,6 +608,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How far the project has come, and which step to take next. */
+        get: operations["get_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/review/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Groups of unlabelled fixations that look alike. To name one, write its members' labels as `bulk`. */
+        get: operations["get_groups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/next": {
         parameters: {
             query?: never;
@@ -615,10 +649,165 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The unlabelled fixations that the model is most torn about. */
+        /** See what the queue would hand out, without taking it. */
         get: operations["get_next"];
         put?: never;
+        /** Take the fixations that are most worth labelling now. Nobody else gets them. */
+        post: operations["take_next"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/review/pages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a page of crops that are suggested as one AOI. Nobody else gets them. */
+        post: operations["take_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/review/methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A paragraph on how the labels came about and how they were checked. */
+        get: operations["get_methods"];
+        put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** What a check would cover, its sample size and its chance of passing. Changes nothing. */
+        post: operations["preview_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's checks, newest first. */
+        get: operations["list_checks"];
+        put?: never;
+        /** Freeze the set and draw its sample. This uses up part of the error budget. */
+        post: operations["start_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A check's plan, its state and its result. */
+        get: operations["get_check"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks/{number}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What to label in the look that is open. The answers are writes. */
+        get: operations["get_check_items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks/{number}/finish-look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go on to the second look or to the result. If the check passes, its suggestions become automatic labels. */
+        post: operations["finish_look"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/checks/{number}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End an open check without a result. Its answers become labels where a fixation has none. */
+        post: operations["cancel_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/automatic-labels/withdraw": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Clear the automatic labels. People's labels stay. */
+        post: operations["withdraw_automatic_labels"];
         delete?: never;
         options?: never;
         head?: never;
@@ -646,6 +835,41 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * AnswerWrite
+         * @description An answer in a check. It has no undo: until its look is finished, answering again replaces it.
+         */
+        AnswerWrite: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "answer";
+            /**
+             * Key
+             * Format: uuid
+             */
+            key: string;
+            /**
+             * Check
+             * @description The check's number.
+             */
+            check: number;
+            /**
+             * Look
+             * @enum {integer}
+             */
+            look: 1 | 2;
+            /** Fixation Id */
+            fixation_id: number;
+            /** Aoi Id */
+            aoi_id: number;
+            /**
+             * Decision Ms
+             * @default null
+             */
+            decision_ms?: number | null;
+        };
         /** Aoi */
         Aoi: {
             /** Id */
@@ -678,6 +902,11 @@ export interface components {
             removed: boolean;
             /** Label Count */
             label_count: number;
+            /**
+             * Automatic Count
+             * @description Those of the labels that are automatic.
+             */
+            automatic_count: number;
             /** Example Ids */
             example_ids: string[];
         };
@@ -759,6 +988,234 @@ export interface components {
             /** Advice */
             advice: string;
         };
+        /**
+         * AoiResult
+         * @description Of the fixations that the set gives this AOI. Its bound is a plain one-sided 95 % bound.
+         */
+        AoiResult: {
+            /** Aoi Id */
+            aoi_id: number;
+            /** Name */
+            name: string;
+            /** Set Count */
+            set_count: number;
+            /** Checked Count */
+            checked_count: number;
+            /** Right Count */
+            right_count: number;
+            /**
+             * Missed Count
+             * @description Sampled fixations that were this AOI, and that the set gives another.
+             */
+            missed_count: number;
+            /**
+             * Accuracy
+             * @description Null while it is `unchecked`.
+             */
+            accuracy: number | null;
+            /** Lower Bound */
+            lower_bound: number | null;
+            /**
+             * Verdict
+             * @description `unproven`: the sample shows it neither to reach the target nor to miss it.
+             * @enum {string}
+             */
+            verdict: "reached" | "unproven" | "below" | "unchecked";
+        };
+        /** Check */
+        Check: {
+            /** Number */
+            number: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "first_look" | "second_look" | "passed" | "failed" | "cancelled" | "withdrawn";
+            /**
+             * Stale
+             * @description What has changed under it. A stale check vouches for nothing.
+             */
+            stale: string | null;
+            /**
+             * Message
+             * @description Where it stands and what to do next.
+             */
+            message: string;
+            /**
+             * Model Version
+             * @description Null if the set holds no suggestion.
+             */
+            model_version: number | null;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Finished At */
+            finished_at: string | null;
+            plan: components["schemas"]["CheckPlan"];
+            /**
+             * Asked Count
+             * @description In the look that is open, or 0.
+             */
+            asked_count: number;
+            /** Answered Count */
+            answered_count: number;
+            /** @description Null until both looks are finished. */
+            result: components["schemas"]["CheckResult"] | null;
+        };
+        /** CheckItem */
+        CheckItem: {
+            /**
+             * Recording Id
+             * Format: uuid
+             */
+            recording_id: string;
+            /** Recording */
+            recording: string;
+            /** Revision */
+            revision: number;
+            /** Fixation Id */
+            fixation_id: number;
+            /** Vendor Id */
+            vendor_id: string;
+            /** Position */
+            position: number;
+            /** Start Ms */
+            start_ms: number;
+            /** X Px */
+            x_px: number;
+            /** Y Px */
+            y_px: number;
+            /**
+             * Choices
+             * @description At the second look, two AOIs by rising id. Any other counts too.
+             */
+            choices: number[];
+            /**
+             * Answer
+             * @description Given in this look.
+             */
+            answer: number | null;
+        };
+        /** CheckItems */
+        CheckItems: {
+            /**
+             * Look
+             * @description Null, with no items, once the check is over.
+             */
+            look: (1 | 2) | null;
+            /** Items */
+            items: components["schemas"]["CheckItem"][];
+        };
+        /**
+         * CheckPlan
+         * @description All that is fixed before the first answer.
+         */
+        CheckPlan: {
+            /** Target */
+            target: number;
+            /** Aoi Id */
+            aoi_id: number | null;
+            /**
+             * Sure From
+             * @description The confidence from which a reliable AOI's suggestion is in the set.
+             */
+            sure_from: number;
+            /**
+             * Set Count
+             * @description The sum of the next three.
+             */
+            set_count: number;
+            /** Suggested Count */
+            suggested_count: number;
+            /** Bulk Count */
+            bulk_count: number;
+            /**
+             * Automatic Count
+             * @description From earlier checks.
+             */
+            automatic_count: number;
+            /**
+             * Left Count
+             * @description Unlabelled fixations that are not in the set.
+             */
+            left_count: number;
+            /**
+             * Attempt
+             * @description Of the whole study, or of this AOI. Attempts share one error budget.
+             */
+            attempt: number;
+            /**
+             * Confidence Level
+             * @description Of this attempt's bound, so that all attempts together keep 95 %.
+             */
+            confidence_level: number;
+            /** Sample Size */
+            sample_size: number;
+            /**
+             * Allowed Errors
+             * @description It passes with up to this many. Negative if it cannot pass.
+             */
+            allowed_errors: number;
+            /** @description At the accuracy that the model expects of the set. */
+            expected: components["schemas"]["PassChance"];
+            /**
+             * Chances
+             * @description At other accuracies, from the target up.
+             */
+            chances: components["schemas"]["PassChance"][];
+            /**
+             * Rules
+             * @description How answers count, in sentences.
+             */
+            rules: string[];
+        };
+        /** CheckPreview */
+        CheckPreview: {
+            /** @description Null if there is nothing to check. */
+            plan: components["schemas"]["CheckPlan"] | null;
+            /**
+             * Needs Fit
+             * @description The plan may still change: wait for a full fit, and ask again.
+             */
+            needs_fit: boolean;
+            /**
+             * Obstacle
+             * @description Why it cannot start now.
+             */
+            obstacle: string | null;
+        };
+        /** CheckResult */
+        CheckResult: {
+            /**
+             * Raw Right Count
+             * @description At the first look.
+             */
+            raw_right_count: number;
+            /** Raw Accuracy */
+            raw_accuracy: number;
+            /**
+             * Right Count
+             * @description Settled by the second look.
+             */
+            right_count: number;
+            /** Accuracy */
+            accuracy: number;
+            /** Lower Bound */
+            lower_bound: number;
+            /** Second Look Count */
+            second_look_count: number;
+            /** Cannot Tell Count */
+            cannot_tell_count: number;
+            /**
+             * Accepted Count
+             * @description Automatic labels that it gave.
+             */
+            accepted_count: number;
+            /** Aois */
+            aois: components["schemas"]["AoiResult"][];
+        };
         /** Confusion */
         Confusion: {
             /**
@@ -770,6 +1227,16 @@ export interface components {
             suggested_aoi_id: number;
             /** Count */
             count: number;
+        };
+        /** CurvePoint */
+        CurvePoint: {
+            /** Label Count */
+            label_count: number;
+            /**
+             * Accuracy
+             * @description The mean confidence for the fixations that no person had labelled.
+             */
+            accuracy: number;
         };
         /** Evidence */
         Evidence: {
@@ -915,6 +1382,14 @@ export interface components {
             /** Y Px */
             y_px: number[];
         };
+        /**
+         * Group
+         * @description Unlabelled fixations that look alike, the most typical first.
+         */
+        Group: {
+            /** Members */
+            members: components["schemas"]["NamedFixation"][];
+        };
         /** LabelChange */
         LabelChange: {
             /** Fixation Id */
@@ -924,6 +1399,42 @@ export interface components {
              * @description Null clears the label.
              */
             aoi_id: number | null;
+        };
+        /**
+         * LabelCounts
+         * @description The kinds from `single` to `no_picture` add up to `fixations`.
+         */
+        LabelCounts: {
+            /** Fixations */
+            fixations: number;
+            /**
+             * Single
+             * @description Typed or confirmed one by one.
+             */
+            single: number;
+            /** Imported */
+            imported: number;
+            /** Bulk */
+            bulk: number;
+            /** Automatic */
+            automatic: number;
+            /** Unlabelled */
+            unlabelled: number;
+            /**
+             * No Picture
+             * @description Unlabelled, and with no frame to label them by.
+             */
+            no_picture: number;
+            /**
+             * Uncodable
+             * @description Of the labels, those that say “cannot tell”.
+             */
+            uncodable: number;
+            /**
+             * Unchecked
+             * @description Bulk and automatic labels that no check vouches for.
+             */
+            unchecked: number;
         };
         /** LabelEvent */
         LabelEvent: {
@@ -945,6 +1456,11 @@ export interface components {
             source: "typed" | "confirmed" | "bulk" | "imported" | "automatic";
             /** Undo */
             undo: boolean;
+            /**
+             * Check
+             * @description The check that accepted an automatic label.
+             */
+            check: number | null;
         };
         /** LabelImport */
         LabelImport: {
@@ -952,6 +1468,11 @@ export interface components {
             stored_count: number;
             /** Unchanged Count */
             unchanged_count: number;
+            /**
+             * Automatic Count
+             * @description Rows that an export marked as automatic. They are left out.
+             */
+            automatic_count: number;
             /** Created Aois */
             created_aois: string[];
         };
@@ -987,6 +1508,12 @@ export interface components {
              * @default false
              */
             assisted?: boolean;
+            /**
+             * Keep Labelled
+             * @description Passes over fixations that a person has labelled meanwhile.
+             * @default false
+             */
+            keep_labelled?: boolean;
         };
         /**
          * LabelledExample
@@ -1015,6 +1542,22 @@ export interface components {
             aoi_ids: (number | null)[];
             /** Sources */
             sources: ("typed" | "confirmed" | "bulk" | "imported" | "automatic")[];
+        };
+        /** LookEnd */
+        LookEnd: {
+            /**
+             * Look
+             * @enum {integer}
+             */
+            look: 1 | 2;
+        };
+        /** Methods */
+        Methods: {
+            /**
+             * Text
+             * @description A paragraph for a paper.
+             */
+            text: string;
         };
         /**
          * ModelReport
@@ -1139,6 +1682,27 @@ export interface components {
              */
             definition?: string;
         };
+        /** NewCheck */
+        NewCheck: {
+            /**
+             * Target
+             * @description Left out: the project's.
+             * @default null
+             */
+            target?: number | null;
+            /**
+             * Aoi Id
+             * @description Checks this AOI alone.
+             * @default null
+             */
+            aoi_id?: number | null;
+            /**
+             * Sample Size
+             * @description Left out: enough for a good set to pass.
+             * @default null
+             */
+            sample_size?: number | null;
+        };
         /** NewProject */
         NewProject: {
             /** Name */
@@ -1156,6 +1720,35 @@ export interface components {
             name?: string | null;
         };
         /**
+         * NextRequest
+         * @description With a count of 0 and nothing to keep, it gives back what the seat holds.
+         */
+        NextRequest: {
+            /**
+             * Seat
+             * @description Tells apart people or tabs that share an account.
+             * @default null
+             */
+            seat?: string | null;
+            /**
+             * Keep
+             * @description Still on screen or on their way: held on, and not handed out again.
+             * @default []
+             */
+            keep?: number[];
+            /**
+             * Count
+             * @default 20
+             */
+            count?: number;
+            /**
+             * Step
+             * @description Left out: unlabelled fixations only, for teaching and then also for the metrics.
+             * @default null
+             */
+            step?: ("teach" | "protect") | null;
+        };
+        /**
          * Notice
          * @description Says what to read again. `everything` opens each stream, and follows any time that notices may have been lost.
          */
@@ -1164,12 +1757,62 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "everything" | "project" | "aois" | "recordings" | "labels" | "flags" | "suggestions" | "model" | "services";
+            topic: "everything" | "project" | "aois" | "recordings" | "labels" | "flags" | "suggestions" | "model" | "checks" | "services";
             /**
              * Recording Id
              * @default null
              */
             recording_id: string | null;
+        };
+        /**
+         * Page
+         * @description The least sure suggestions of one AOI, the surest of them first. To accept it, write its labels as `bulk`.
+         */
+        Page: {
+            /**
+             * Aoi Id
+             * @description Null if nothing is suggested.
+             */
+            aoi_id: number | null;
+            /** Tiles */
+            tiles: components["schemas"]["Tile"][];
+        };
+        /** PageRequest */
+        PageRequest: {
+            /**
+             * Seat
+             * @description Tells apart people or tabs that share an account.
+             * @default null
+             */
+            seat?: string | null;
+            /**
+             * Keep
+             * @description Still on screen or on their way: held on, and not handed out again.
+             * @default []
+             */
+            keep?: number[];
+            /**
+             * Aoi Id
+             * @description Left out: the AOI with the most unsure suggestions.
+             * @default null
+             */
+            aoi_id?: number | null;
+            /**
+             * Count
+             * @description Of tiles.
+             * @default 60
+             */
+            count?: number;
+        };
+        /** PassChance */
+        PassChance: {
+            /**
+             * Accuracy
+             * @description If the set is this right, and the person slips on 4 % of answers.
+             */
+            accuracy: number;
+            /** Chance */
+            chance: number;
         };
         /** Problem */
         Problem: {
@@ -1202,6 +1845,11 @@ export interface components {
              */
             default_green_from: number;
             /**
+             * Target
+             * @description The accuracy that the review works toward.
+             */
+            target: number;
+            /**
              * Created At
              * Format: date-time
              */
@@ -1212,6 +1860,11 @@ export interface components {
             fixation_count: number;
             /** Labelled Count */
             labelled_count: number;
+            /**
+             * Automatic Count
+             * @description Those of the labels that are automatic.
+             */
+            automatic_count: number;
         };
         /**
          * ProjectChange
@@ -1233,6 +1886,45 @@ export interface components {
              * @default null
              */
             retrain_every?: number | null;
+            /**
+             * Target
+             * @default null
+             */
+            target?: number | null;
+        };
+        /** QueueItem */
+        QueueItem: {
+            /**
+             * Recording Id
+             * Format: uuid
+             */
+            recording_id: string;
+            /** Recording */
+            recording: string;
+            /** Revision */
+            revision: number;
+            /** Fixation Id */
+            fixation_id: number;
+            /** Vendor Id */
+            vendor_id: string;
+            /** Position */
+            position: number;
+            /** Start Ms */
+            start_ms: number;
+            /** X Px */
+            x_px: number;
+            /** Y Px */
+            y_px: number;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "unseen" | "uncertain" | "rare_aoi" | "unseen_participant" | "first_hit" | "lone_visit" | "suspected_slip";
+            /**
+             * Likely Aoi Ids
+             * @description The model's two likeliest, or none.
+             */
+            likely_aoi_ids: number[];
         };
         /** Recording */
         Recording: {
@@ -1273,6 +1965,11 @@ export interface components {
             /** Labelled Count */
             labelled_count: number;
             /**
+             * Automatic Count
+             * @description Those of the labels that are automatic.
+             */
+            automatic_count: number;
+            /**
              * Playback
              * @enum {string}
              */
@@ -1287,6 +1984,29 @@ export interface components {
         RecordingChange: {
             /** Name */
             name: string;
+        };
+        /** Review */
+        Review: {
+            /** Target */
+            target: number;
+            /**
+             * Next Step
+             * @description Null once the study is finished.
+             */
+            next_step: ("groups" | "teach" | "sweep" | "protect" | "check" | "finish") | null;
+            /**
+             * Steps
+             * @description In order. `finish` is the queue, for what a check has left.
+             */
+            steps: components["schemas"]["StepState"][];
+            counts: components["schemas"]["LabelCounts"];
+            /**
+             * Curve
+             * @description Oldest first and thinned. Only a check can confirm it.
+             */
+            curve: components["schemas"]["CurvePoint"][];
+            /** Aois */
+            aois: components["schemas"]["SweepCount"][];
         };
         /** Services */
         Services: {
@@ -1313,6 +2033,23 @@ export interface components {
             /** Confidence */
             confidence: number;
         };
+        /** StepState */
+        StepState: {
+            /**
+             * Step
+             * @enum {string}
+             */
+            step: "groups" | "teach" | "sweep" | "protect" | "check" | "finish";
+            /** Done */
+            done: boolean;
+            /**
+             * Remaining Count
+             * @description Of fixations, where that is known.
+             */
+            remaining_count: number | null;
+            /** Message */
+            message: string;
+        };
         /**
          * Suggestions
          * @description Columns by position, empty while there is no model. A fixation without a suggestion has null and 0.
@@ -1336,6 +2073,41 @@ export interface components {
              * @description Only these AOIs can be green, whatever the thresholds.
              */
             reliable_aoi_ids: number[];
+        };
+        /** SweepCount */
+        SweepCount: {
+            /** Aoi Id */
+            aoi_id: number;
+            /** Suggested Count */
+            suggested_count: number;
+            /** Unsure Count */
+            unsure_count: number;
+        };
+        /**
+         * Tile
+         * @description A run of fixations of one look. The crop is centred on the gaze.
+         */
+        Tile: {
+            /**
+             * Members
+             * @description In time order.
+             */
+            members: components["schemas"]["NamedFixation"][];
+            /**
+             * Shown
+             * @description Which member's crop stands for them: the least sure one's.
+             */
+            shown: number;
+            /**
+             * Confidence
+             * @description Of that member.
+             */
+            confidence: number;
+            /**
+             * Sure
+             * @description Whether a check could take these without a sweep.
+             */
+            sure: boolean;
         };
         /**
          * UndoWrite
@@ -1404,6 +2176,20 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Withdrawal */
+        Withdrawal: {
+            /**
+             * Aoi Id
+             * @description Left out: all automatic labels.
+             * @default null
+             */
+            aoi_id?: number | null;
+        };
+        /** Withdrawn */
+        Withdrawn: {
+            /** Count */
+            count: number;
+        };
         /** WriteResult */
         WriteResult: {
             /**
@@ -1433,7 +2219,7 @@ export interface components {
          */
         Writes: {
             /** Writes */
-            writes: (components["schemas"]["LabelWrite"] | components["schemas"]["UndoWrite"] | components["schemas"]["FlagWrite"])[];
+            writes: (components["schemas"]["LabelWrite"] | components["schemas"]["UndoWrite"] | components["schemas"]["FlagWrite"] | components["schemas"]["AnswerWrite"])[];
         };
     };
     responses: never;
@@ -2616,6 +3402,7 @@ export interface operations {
         parameters: {
             query?: {
                 filename?: string;
+                source?: "imported" | "typed" | "bulk";
             };
             header?: never;
             path: {
@@ -2873,10 +3660,42 @@ export interface operations {
             };
         };
     };
-    get_next: {
+    get_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_groups: {
         parameters: {
             query?: {
                 count?: number;
+                seed?: number;
             };
             header?: never;
             path: {
@@ -2892,7 +3711,410 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NamedFixation"][];
+                    "application/json": components["schemas"]["Group"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_next: {
+        parameters: {
+            query?: {
+                count?: number;
+                step?: ("teach" | "protect") | null;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueueItem"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_next: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueueItem"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_page: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_methods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Methods"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCheck"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckPreview"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_checks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCheck"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_check_items: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckItems"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_look: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookEnd"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_automatic_labels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Withdrawal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Withdrawn"];
                 };
             };
             /** @description What is wrong */

@@ -33,11 +33,14 @@ async def create_built_in(db: Db, project_id: UUID) -> None:
 async def of_project(db: Db, project_id: UUID) -> list[Aoi]:
     rows = await db.fetch(
         """
-        SELECT a.*, removed_at IS NOT NULL AS removed,
-            (SELECT count(*) FROM labels WHERE project_id = $1 AND aoi_id = a.id AND layer = 'main') AS label_count,
+        SELECT a.*, removed_at IS NOT NULL AS removed, l.*,
             ARRAY(SELECT id FROM example_images WHERE project_id = $1 AND aoi_id = a.id ORDER BY created_at)
                 AS example_ids
-        FROM aois a WHERE project_id = $1 ORDER BY kind <> 'custom', id
+        FROM aois a, LATERAL (
+            SELECT count(*) AS label_count, count(*) FILTER (WHERE source = 'automatic') AS automatic_count
+            FROM labels WHERE project_id = $1 AND aoi_id = a.id AND layer = 'main'
+        ) l
+        WHERE project_id = $1 ORDER BY kind <> 'custom', id
         """,
         project_id,
     )
@@ -57,10 +60,15 @@ async def names(db: Db, project_id: UUID, *, with_removed: bool = False) -> dict
     return {row["id"]: row["name"] for row in await db.fetch(query, project_id, with_removed)}
 
 
-async def thresholds(db: Db, project_id: UUID) -> dict[int, float]:
+async def thresholds(db: Db, project_id: UUID, default: float = GREEN_FROM) -> dict[int, float]:
     """From which confidence each AOI is green at the default trust."""
     query = "SELECT id, coalesce(green_from, $2) AS green_from FROM aois WHERE project_id = $1"
-    return {row["id"]: row["green_from"] for row in await db.fetch(query, project_id, GREEN_FROM)}
+    return {row["id"]: row["green_from"] for row in await db.fetch(query, project_id, default)}
+
+
+async def kinds(db: Db, project_id: UUID) -> dict[int, str]:
+    query = "SELECT id, kind FROM aois WHERE project_id = $1 AND removed_at IS NULL"
+    return {row["id"]: row["kind"] for row in await db.fetch(query, project_id)}
 
 
 async def create(db: Db, project_id: UUID, new: NewAoi) -> int:

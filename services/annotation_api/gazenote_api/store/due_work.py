@@ -68,6 +68,7 @@ async def trainings(db: Db, *, full_fit: bool) -> list[Training]:
     """A quick update follows enough new labels or a pause, if there is a version to start from.
 
     A full fit follows idleness, somebody waiting for it, or a quick update that has outgrown the last one.
+    While somebody waits, each fit reaches every recording before the next, so that a check has one version to freeze.
     """
     rows = await db.fetch(
         f"""
@@ -83,11 +84,12 @@ async def trainings(db: Db, *, full_fit: bool) -> list[Training]:
                     AND NOT EXISTS (
                         SELECT FROM recordings WHERE project_id = p.id
                         AND (state = 'extracting' OR embedded_count < fixation_count)
-                    ) AS awaited
+                    ) AS awaited,
+                v.full_fit AND EXISTS (SELECT FROM stale_recordings WHERE project_id = p.id) AS predicting
         ) signs
         WHERE {_not_held("fit" if full_fit else "train", "p.id")} AND CASE
             WHEN m.current_version IS NULL THEN $1 AND has_news AND (time_to_learn OR awaited)
-            WHEN $1 THEN (has_news OR NOT v.full_fit) AND (idle OR awaited OR v.outgrew_full_fit)
+            WHEN $1 THEN (has_news OR NOT v.full_fit) AND (idle OR awaited AND NOT predicting OR v.outgrew_full_fit)
             ELSE has_news AND time_to_learn AND NOT awaited
         END
         """,

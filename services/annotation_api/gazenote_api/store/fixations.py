@@ -5,13 +5,22 @@ from asyncpg import Record
 
 from gazenote.extraction import FixationTable
 from gazenote.keys import RecordingKeys
-from gazenote.schemas import Fixations, NamedFixation
+from gazenote.schemas import Fixations, ShownFixation
 from gazenote_api.store.database import Db
 
 _OF_RECORDING = "FROM fixations WHERE recording_id = $1 AND revision = $2"
 # As shares of the frame.
 _RELATIVE_GAZE = """
     array_agg(x_px / width_px ORDER BY f.position) AS x, array_agg(y_px / height_px ORDER BY f.position) AS y
+"""
+_AT_PLACES = """
+    FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY wanted(recording_id, position, rank)
+    JOIN recordings r ON r.id = wanted.recording_id
+    JOIN fixations f ON (f.recording_id, f.revision, f.position) = (r.id, r.revision, wanted.position)
+"""
+SHOWN = """
+    r.id AS recording_id, r.name AS recording, r.revision, f.id AS fixation_id, f.vendor_id, f.position,
+    f.start_ms, f.x_px, f.y_px
 """
 
 
@@ -102,38 +111,23 @@ async def recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int])
     return {row["id"]: row["recording_id"] for row in rows}
 
 
-async def positions_not_to_ask(db: Db, recording_id: UUID) -> list[int]:
-    """Those with a label, and those with no picture to show."""
-    positions: list[int] = await db.fetchval(
-        """
-        SELECT ARRAY(SELECT position FROM live_labels WHERE recording_id = $1)
-            || ARRAY(SELECT position FROM current_fixations WHERE recording_id = $1 AND frame IS NULL)
-        """,
-        recording_id,
-    )
-    return positions
+async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[ShownFixation]:
+    rows = await db.fetch(f"SELECT {SHOWN} {_AT_PLACES} ORDER BY rank", recording_ids, positions)
+    return [ShownFixation(**row) for row in rows]
 
 
-async def describe(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[NamedFixation]:
-    rows = await db.fetch(
-        """
-        SELECT r.id AS recording_id, r.name AS recording, r.revision, f.id AS fixation_id, f.vendor_id, f.position
-        FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY wanted(recording_id, position, rank)
-        JOIN recordings r ON r.id = wanted.recording_id
-        JOIN fixations f ON (f.recording_id, f.revision, f.position) = (r.id, r.revision, wanted.position)
-        ORDER BY rank
-        """,
-        recording_ids,
-        positions,
+async def ids_at(db: Db, recording_ids: Sequence[UUID], positions: Sequence[int]) -> list[int]:
+    ids: list[int] = await db.fetchval(
+        f"SELECT ARRAY(SELECT f.id {_AT_PLACES} ORDER BY rank)", recording_ids, positions
     )
-    return [NamedFixation(**row) for row in rows]
+    return ids
 
 
 async def with_labels(db: Db, recording: RecordingKeys) -> list[Record]:
     return await db.fetch(
         """
-        SELECT f.*, l.aoi_id, l.source, flags.note FROM fixations f
-        LEFT JOIN live_labels l ON l.fixation_id = f.id AND l.recording_id = $1
+        SELECT f.*, l.aoi_id, l.source, l.check_number, l.covering_check, flags.note FROM fixations f
+        LEFT JOIN checked_labels l ON l.fixation_id = f.id AND l.recording_id = $1
         LEFT JOIN flags ON flags.fixation_id = f.id
         WHERE f.recording_id = $1 AND f.revision = $2 ORDER BY f.position
         """,

@@ -1,6 +1,6 @@
 """User actions, the label events that they make, and the current labels that follow from those."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -8,11 +8,14 @@ from gazenote.schemas import LabelEvent, Labels, LabelSource
 from gazenote_api.store import projects
 from gazenote_api.store.database import Db
 
+MAIN = "main"
+
 
 class NewLabel(NamedTuple):
     fixation_id: int
     aoi_id: int | None
     source: LabelSource
+    check_number: int | None = None
 
 
 class Action(NamedTuple):
@@ -36,46 +39,61 @@ async def add_action(db: Db, action: Action) -> None:
     )
 
 
-async def append(db: Db, action: Action, labels: Sequence[NewLabel]) -> None:
+async def append(db: Db, action: Action, labels: Sequence[NewLabel], layer: str = MAIN) -> None:
     """Stores an action with one event for each label. No fixation may occur twice."""
     await add_action(db, action)
-    before = await projects.note_new_examples(db, action.project_id, len(labels))
+    if not labels:
+        return
+    before = await projects.take_event_numbers(db, action.project_id, len(labels))
+    if layer == MAIN and (action.undoes or any(label.source != "automatic" for label in labels)):
+        await projects.note_new_examples(db, action.project_id)
     await db.execute(
         """
         WITH events AS (
-            INSERT INTO label_events (project_id, number, action_key, fixation_id, aoi_id, source, replaces)
-            SELECT $1, $2 + rank, $3, new.fixation_id, new.aoi_id, new.source,
-                (SELECT event_number FROM labels WHERE fixation_id = new.fixation_id AND layer = 'main')
-            FROM unnest($4::bigint[], $5::bigint[], $6::label_source[])
-                WITH ORDINALITY new(fixation_id, aoi_id, source, rank)
+            INSERT INTO label_events (project_id, number, action_key, fixation_id, layer, aoi_id, source, authority,
+                check_number, replaces)
+            SELECT $1, $2 + rank, $3, new.fixation_id, $4, new.aoi_id, new.source,
+                CASE new.source WHEN 'automatic' THEN 'automatic' ELSE 'person' END::label_authority, new.check_number,
+                (SELECT event_number FROM labels WHERE fixation_id = new.fixation_id AND layer = $4)
+            FROM unnest($6::bigint[], $7::bigint[], $8::label_source[], $9::int[])
+                WITH ORDINALITY new(fixation_id, aoi_id, source, check_number, rank)
             RETURNING *
         )
         INSERT INTO labels (fixation_id, layer, project_id, recording_id, position, aoi_id, source, authority,
-            event_number)
-        SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number
+            event_number, check_number)
+        SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number, check_number
         FROM events JOIN fixations f ON f.id = fixation_id
         ON CONFLICT (fixation_id, layer) DO UPDATE SET aoi_id = excluded.aoi_id, source = excluded.source,
-            authority = excluded.authority, event_number = excluded.event_number
-        WHERE excluded.authority >= labels.authority OR labels.aoi_id IS NULL
+            authority = excluded.authority, event_number = excluded.event_number, check_number = excluded.check_number
+        WHERE excluded.authority >= labels.authority OR labels.aoi_id IS NULL OR $5
         """,
         action.project_id,
         before,
         action.key,
+        layer,
+        action.undoes is not None,
         *zip(*labels, strict=True),
     )
 
 
 async def before_undone(db: Db, undo: Action) -> list[NewLabel]:
-    """What the undone action replaced, for each fixation that still has the user's label from it."""
+    """What the undone action replaced, for each fixation that still has the user's label from it.
+
+    An automatic label that was withdrawn meanwhile does not come back.
+    """
     rows = await db.fetch(
         """
-        SELECT e.fixation_id, earlier.aoi_id, coalesce(earlier.source, e.source) AS source
+        SELECT e.fixation_id, earlier.aoi_id, coalesce(earlier.source, e.source) AS source, earlier.check_number
         FROM actions undone
-        JOIN label_events e ON (e.project_id, e.action_key) = (undone.project_id, undone.key)
+        JOIN label_events e ON (e.project_id, e.action_key) = (undone.project_id, undone.key) AND e.layer = 'main'
         JOIN labels l ON (l.fixation_id, l.layer) = (e.fixation_id, e.layer)
         JOIN label_events latest ON (latest.project_id, latest.number) = (e.project_id, l.event_number)
         JOIN actions author ON (author.project_id, author.key) = (latest.project_id, latest.action_key)
         LEFT JOIN label_events earlier ON (earlier.project_id, earlier.number) = (e.project_id, e.replaces)
+            AND NOT EXISTS (
+                SELECT FROM checks c WHERE (c.project_id, c.number) = (e.project_id, earlier.check_number)
+                AND (c.state = 'withdrawn' OR earlier.aoi_id = ANY(c.withdrawn_aoi_ids))
+            )
         WHERE undone.project_id = $1 AND undone.key = $2 AND undone.user_id = $3
           AND author.user_id = $3 AND l.aoi_id IS NOT DISTINCT FROM e.aoi_id
         ORDER BY e.number
@@ -85,6 +103,46 @@ async def before_undone(db: Db, undo: Action) -> list[NewLabel]:
         undo.user_id,
     )
     return [NewLabel(*row) for row in rows]
+
+
+async def sources_of(db: Db, fixation_ids: Collection[int], *, with_removed: bool = False) -> dict[int, LabelSource]:
+    """Of those that have a label. `with_removed` counts the labels of removed AOIs, which a restore brings back."""
+    rows = await db.fetch(
+        """
+        SELECT fixation_id, source FROM unnest($1::bigint[]) wanted(fixation_id) JOIN labels l USING (fixation_id)
+        JOIN aois a ON a.id = l.aoi_id WHERE layer = 'main' AND (removed_at IS NULL OR $2)
+        """,
+        list(fixation_ids),
+        with_removed,
+    )
+    return {row["fixation_id"]: row["source"] for row in rows}
+
+
+async def automatic(db: Db, project_id: UUID, aoi_id: int | None) -> list[int]:
+    """The fixations with an automatic label, of that AOI or of any."""
+    ids: list[int] = await db.fetchval(
+        """
+        SELECT ARRAY(
+            SELECT fixation_id FROM labels WHERE project_id = $1 AND layer = 'main' AND source = 'automatic'
+            AND aoi_id = coalesce($2, aoi_id)
+        )
+        """,
+        project_id,
+        aoi_id,
+    )
+    return ids
+
+
+async def typed_twice(db: Db, fixation_ids: Collection[int]) -> set[int]:
+    """Those that people have looked at and answered more than once, in a check too."""
+    rows = await db.fetch(
+        """
+        SELECT fixation_id FROM label_events WHERE fixation_id = ANY($1) AND source = 'typed' AND aoi_id IS NOT NULL
+        GROUP BY 1 HAVING count(*) > 1
+        """,
+        list(fixation_ids),
+    )
+    return {row["fixation_id"] for row in rows}
 
 
 async def changed_after(db: Db, project_id: UUID, recording_id: UUID, event: int) -> Labels:
@@ -102,15 +160,17 @@ async def changed_after(db: Db, project_id: UUID, recording_id: UUID, event: int
     return Labels(**row)
 
 
-async def aois_by_fixation(db: Db, project_id: UUID) -> dict[int, int]:
-    rows = await db.fetch("SELECT fixation_id, aoi_id FROM live_labels WHERE project_id = $1", project_id)
-    return {row["fixation_id"]: row["aoi_id"] for row in rows}
+async def current(db: Db, project_id: UUID) -> dict[int, tuple[int, LabelSource]]:
+    """Each labelled fixation's AOI and source."""
+    rows = await db.fetch("SELECT fixation_id, aoi_id, source FROM live_labels WHERE project_id = $1", project_id)
+    return {fixation_id: (aoi_id, source) for fixation_id, aoi_id, source in rows}
 
 
 async def history(db: Db, project_id: UUID, recording_id: UUID, position: int) -> list[LabelEvent]:
     rows = await db.fetch(
         """
-        SELECT e.number, a.at, u.name AS user, e.aoi_id, e.source, a.undoes IS NOT NULL AS undo
+        SELECT e.number, a.at, u.name AS user, e.aoi_id, e.source, a.undoes IS NOT NULL AS undo,
+            e.check_number AS check
         FROM current_fixations f JOIN label_events e ON e.fixation_id = f.id AND e.layer = 'main'
         JOIN actions a ON (a.project_id, a.key) = (e.project_id, e.action_key) JOIN users u ON u.id = a.user_id
         WHERE f.project_id = $1 AND f.recording_id = $2 AND f.position = $3 ORDER BY e.number

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from gazenote import keys
 from gazenote.model.v1 import model_pb2 as pb
+from gazenote.schemas import CurvePoint
 from gazenote_api.store import discards, full_fits, projects
 from gazenote_api.store.database import Db
 from gazenote_api.store.full_fits import FullFit
@@ -115,6 +116,23 @@ async def note_lost_version(db: Db, project_id: UUID, version: int) -> None:
     """
     if await db.fetchval(query, project_id, MODEL_NAME, version):
         await projects.note_new_examples(db, project_id)
+
+
+async def curve(db: Db, project_id: UUID) -> list[CurvePoint]:
+    """Of versions in a row on equally many examples, the last."""
+    rows = await db.fetch(
+        """
+        SELECT label_count, accuracy FROM (
+            SELECT number, v.example_count AS label_count, estimated_accuracy AS accuracy,
+                lead(v.example_count) OVER (ORDER BY number) AS next_count
+            FROM annotation_models m JOIN model_versions v ON v.model_id = m.id
+            WHERE project_id = $1 AND current_version IS NOT NULL AND estimated_accuracy IS NOT NULL
+              AND saw_most_examples
+        ) points WHERE label_count IS DISTINCT FROM next_count ORDER BY number
+        """,
+        project_id,
+    )
+    return [CurvePoint(**row) for row in rows]
 
 
 async def progress(db: Db, project_id: UUID) -> Progress:

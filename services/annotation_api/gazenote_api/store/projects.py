@@ -5,8 +5,10 @@ from gazenote_api.errors import NotFound
 from gazenote_api.store.database import Db
 
 _SELECT = """
-    SELECT p.*, r.*, (SELECT count(*) FROM live_labels l WHERE l.project_id = p.id) AS labelled_count
-    FROM projects p, LATERAL (
+    SELECT p.*, r.*, l.* FROM projects p, LATERAL (
+        SELECT count(*) AS labelled_count, count(*) FILTER (WHERE source = 'automatic') AS automatic_count
+        FROM live_labels WHERE project_id = p.id
+    ) l, LATERAL (
         SELECT count(*) AS recording_count, coalesce(sum(fixation_count), 0) AS fixation_count
         FROM recordings WHERE project_id = p.id AND state <> 'failed'
     ) r
@@ -39,14 +41,19 @@ async def update(db: Db, project_id: UUID, change: ProjectChange) -> None:
     await db.execute(
         """
         UPDATE projects SET name = coalesce($2, name), assisted = coalesce($3, assisted),
-            retrain_every = coalesce($4, retrain_every)
+            retrain_every = coalesce($4, retrain_every), target = coalesce($5, target)
         WHERE id = $1
         """,
         project_id,
         change.name,
         change.assisted,
         change.retrain_every,
+        change.target,
     )
+
+
+async def target(db: Db, project_id: UUID) -> float:
+    return float(await db.fetchval("SELECT target FROM projects WHERE id = $1", project_id))
 
 
 async def lock(db: Db, project_id: UUID) -> None:
@@ -57,18 +64,19 @@ async def last_event(db: Db, project_id: UUID) -> int:
     return int(await db.fetchval("SELECT last_event FROM projects WHERE id = $1", project_id))
 
 
-async def note_new_examples(db: Db, project_id: UUID, event_count: int = 0) -> int:
-    """Makes a training due, and takes numbers for that many label events. Returns the number before the first."""
-    before: int = await db.fetchval(
-        """
-        UPDATE projects SET examples_revision = examples_revision + 1, examples_changed_at = clock_timestamp(),
-            last_event = last_event + $2
-        WHERE id = $1 RETURNING last_event - $2
-        """,
+async def take_event_numbers(db: Db, project_id: UUID, count: int) -> int:
+    """Returns the number before the first."""
+    query = "UPDATE projects SET last_event = last_event + $2 WHERE id = $1 RETURNING last_event - $2"
+    return int(await db.fetchval(query, project_id, count))
+
+
+async def note_new_examples(db: Db, project_id: UUID) -> None:
+    """Makes a training due."""
+    await db.execute(
+        "UPDATE projects SET examples_revision = examples_revision + 1, examples_changed_at = clock_timestamp()"
+        " WHERE id = $1",
         project_id,
-        event_count,
     )
-    return before
 
 
 async def note_other_recordings(db: Db, project_id: UUID) -> None:

@@ -9,7 +9,7 @@ from gazenote_api.store import discards, projects
 from gazenote_api.store.database import Db
 
 _SELECT = """
-    SELECT r.*, (SELECT count(*) FROM live_labels WHERE recording_id = r.id) AS labelled_count,
+    SELECT r.*, l.*,
         CASE
             WHEN EXISTS (SELECT FROM jobs WHERE subject_id = r.id AND task IS NULL AND state = 'failed') THEN 'failed'
             WHEN r.state <> 'ready' OR m.current_version IS NULL THEN 'none'
@@ -19,7 +19,11 @@ _SELECT = """
                 THEN 'waiting'
             ELSE 'done'
         END AS suggestions
-    FROM recordings r JOIN annotation_models m USING (project_id) WHERE project_id = $1
+    FROM recordings r JOIN annotation_models m USING (project_id), LATERAL (
+        SELECT count(*) AS labelled_count, count(*) FILTER (WHERE source = 'automatic') AS automatic_count
+        FROM live_labels WHERE recording_id = r.id
+    ) l
+    WHERE project_id = $1
 """
 
 

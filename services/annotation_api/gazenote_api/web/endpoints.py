@@ -1,7 +1,7 @@
-from gazenote_api.web import aois, events, labels, media, model, projects, recordings, session, uploads
+from gazenote_api.web import aois, checks, events, labels, media, model, projects, recordings, review, session, uploads
 
 ENDPOINTS = [
     endpoint
-    for module in (session, projects, aois, uploads, recordings, media, labels, model, events)
+    for module in (session, projects, aois, uploads, recordings, media, labels, model, review, checks, events)
     for endpoint in module.routes
 ]

@@ -5,10 +5,10 @@ from uuid import UUID
 from starlette.responses import Response, StreamingResponse
 
 from gazenote.schemas import (
-    FileQuery,
     Flag,
     LabelEvent,
     LabelImport,
+    LabelImportQuery,
     Labels,
     LabelsQuery,
     Notice,
@@ -24,7 +24,7 @@ routes = Routes()
 
 @routes.on("POST", PROJECT + "/writes")
 async def store_writes(call: Call, project_id: UUID, body: Writes) -> WriteResults:
-    """Label, undo and flag. The answer comes once they are on disk."""
+    """Label, undo, flag, and answer in a check. The answer comes once they are on disk."""
     async with call.backend.change(project_id) as db:
         return await writes.store(db, project_id, call.user.id, body.writes)
 
@@ -51,11 +51,11 @@ async def get_history(call: Call, project_id: UUID, recording_id: UUID, position
 
 
 @routes.on("POST", PROJECT + "/label-imports", takes="text/csv", max_bytes=label_import.MAX_BYTES)
-async def import_labels(call: Call, project_id: UUID, query: FileQuery, content: bytes) -> LabelImport:
+async def import_labels(call: Call, project_id: UUID, query: LabelImportQuery, content: bytes) -> LabelImport:
     """Store labels from a table with the columns recording, fixation_id and aoi. Missing AOIs are created."""
     table = await asyncio.to_thread(label_import.read, content, query.filename)
     async with call.backend.change(project_id, Notice(topic="everything")) as db:
-        return await label_import.store(db, project_id, call.user.id, table)
+        return await label_import.store(db, project_id, call.user.id, table, query.source)
 
 
 @routes.on("GET", PROJECT + "/exports/fixations.csv", gives="text/csv")

@@ -6,13 +6,11 @@ from gazenote.schemas import (
     LabelledExample,
     ModelReport,
     ModelStatus,
-    NamedFixation,
-    NextQuery,
     Notice,
     Slip,
     Suggestions,
 )
-from gazenote_api import model_report, model_status, similar, slips, teaching
+from gazenote_api import model_report, model_status, similar, slips
 from gazenote_api.store import jobs, models, projects, recordings, suggestions
 from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
 
@@ -61,9 +59,3 @@ async def get_similar(call: Call, project_id: UUID, recording_id: UUID, position
 async def get_suggestions(call: Call, project_id: UUID, recording_id: UUID) -> Suggestions:
     """The model's AOI for each fixation of a recording."""
     return await suggestions.of_recording(call.db, await recordings.keys(call.db, project_id, recording_id))
-
-
-@routes.on("GET", PROJECT + "/next")
-async def get_next(call: Call, project_id: UUID, query: NextQuery) -> list[NamedFixation]:
-    """The unlabelled fixations that the model is most torn about."""
-    return await teaching.next_fixations(call.db, project_id, query.count)

@@ -34,7 +34,7 @@ def _background_rest(piece: Prediction) -> float:
 
 
 async def _train(backend: Backend, piece: Training) -> None:
-    async with backend.pool.acquire() as snapshot, snapshot.transaction(isolation="repeatable_read", readonly=True):
+    async with backend.snapshot() as snapshot:
         lesson = await lessons.of_project(snapshot, piece.project_id)
     lesson.request.kind = pb.TRAINING_KIND_FULL_FIT if piece.full_fit else pb.TRAINING_KIND_QUICK_UPDATE
     reply = await backend.model_server.train(piece.project_id, lesson.request)
@@ -69,4 +69,4 @@ async def _predict(backend: Backend, piece: Prediction) -> None:
     embedded_count = min((chunk.index * CHUNK_SIZE for chunk in lost), default=piece.embedded_count)
     async with backend.change(piece.project_id, Notice(topic="suggestions", recording_id=piece.subject_id)) as db:
         await features.note_missing(db, lost)
-        await suggestions.put(db, piece.recording, piece.model_version, embedded_count, reply)
+        await suggestions.put(db, piece.recording, piece.model_version, embedded_count, reply, positions)

@@ -1,0 +1,10 @@
+"""The bodies of the HTTP API. The server, the Python client and the UI's types all come from these."""
+
+from gazenote.schemas.base import *
+from gazenote.schemas.checks import *
+from gazenote.schemas.labels import *
+from gazenote.schemas.model import *
+from gazenote.schemas.projects import *
+from gazenote.schemas.recordings import *
+from gazenote.schemas.review import *
+from gazenote.schemas.session import *

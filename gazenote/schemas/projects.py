@@ -1,0 +1,91 @@
+"""Projects, their AOIs and example images."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from gazenote.model import GREEN_FROM
+from gazenote.schemas.base import (
+    AoiKey,
+    Colour,
+    Input,
+    Name,
+    Output,
+    Prose,
+    Target,
+)
+
+
+class NewProject(Input):
+    name: Name
+
+
+class ProjectChange(Input):
+    """Fields that are left out stay as they are."""
+
+    name: Name | None = None
+    assisted: bool | None = None
+    retrain_every: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    target: Target | None = None
+
+
+class Project(Output):
+    id: UUID
+    name: str
+    assisted: bool = Field(description="Whether the workspace shows suggestions.")
+    retrain_every: int = Field(description="The model learns after this many new labels, or after a pause.")
+    default_green_from: float = Field(GREEN_FROM, description="The confidence that is green at the default trust.")
+    target: float = Field(description="The accuracy that the review works toward.")
+    created_at: datetime
+    recording_count: int
+    fixation_count: int
+    labelled_count: int
+    automatic_count: int = Field(description="Those of the labels that are automatic.")
+
+
+class NewAoi(Input):
+    """A colour and a key that are left out are chosen from the free ones."""
+
+    name: Name
+    colour: Colour | None = None
+    key: AoiKey | None = None
+    definition: Prose = ""
+
+
+class AoiChange(Input):
+    """Fields that are left out stay as they are. Taking another AOI's key swaps the two keys."""
+
+    name: Name | None = None
+    colour: Colour | None = None
+    key: AoiKey | None = None
+    definition: Prose | None = None
+    green_from: Annotated[float, Field(ge=0.5, le=1)] | None = Field(None, description="Null clears it.")
+
+
+class Aoi(Output):
+    id: int
+    kind: Literal["custom", "background", "uncodable"]
+    name: str
+    colour: str
+    key: str | None = Field(description="One character. A capital letter is typed with shift.")
+    definition: str
+    green_from: float | None = Field(description="Its own threshold, in place of the trust's. 1 means never green.")
+    removed: bool = Field(description="Its fixations count as unlabelled until it is restored.")
+    label_count: int
+    automatic_count: int = Field(description="Those of the labels that are automatic.")
+    example_ids: list[UUID]
+
+
+class Example(Output):
+    id: UUID
+
+
+class ExampleSource(Input):
+    from_project_id: UUID
+
+
+class ExampleCopy(Output):
+    created_aois: list[str]
+    added_count: int = Field(description="Example images that the project did not have yet.")

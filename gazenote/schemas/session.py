@@ -1,0 +1,41 @@
+"""Who is signed in, and what a browser is told while it is."""
+
+from typing import Literal
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+
+from gazenote.schemas.base import (
+    Input,
+    Output,
+)
+
+Service = Literal["database", "nats", "worker", "extractor", "model_server"]
+
+
+class SignIn(Input):
+    token: str = Field(max_length=200)
+
+
+class User(Output):
+    id: UUID
+    name: str
+
+
+class Services(Output):
+    missing: list[Service]
+
+
+class EventsQuery(Input):
+    recording_id: UUID | None = Field(None, description="The recording on screen. Its suggestions are made first.")
+
+
+class Notice(Output):
+    """Says what to read again. `everything` opens each stream, and follows any time that notices may have been lost."""
+
+    model_config = ConfigDict(frozen=True)
+
+    topic: Literal[
+        "everything", "project", "aois", "recordings", "labels", "flags", "suggestions", "model", "checks", "services"
+    ]
+    recording_id: UUID | None = None

@@ -1,0 +1,101 @@
+"""What a check would freeze, and how large its sample must be."""
+
+import asyncio
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+
+from gazenote.model.teaching import Ints, Mask
+from gazenote.schemas import CheckPlan, CheckPreview, NewCheck, PassChance
+from gazenote_api.checks import statistics
+from gazenote_api.errors import NotFound
+from gazenote_api.review.sureness import sure_from
+from gazenote_api.store import checks, models, projects, survey
+from gazenote_api.store.checks import StoredCheck
+from gazenote_api.store.database import Db
+from gazenote_api.store.survey import Survey
+
+# These are shares of the way from the target to 100 %.
+_BULK_ACCURACY = 0.8
+_PLANNED_ACCURACY = 0.8
+_SHOWN_ACCURACIES = (0, 0.4, 0.6, 0.8, 1)
+
+_RULES = [
+    "The sample is drawn at random, and shown without labels or suggestions.",
+    "Answers that differ from the set’s AOI get a second look, mixed with some that agree. The second answer counts.",
+    "“Cannot tell” counts as an error of the set, unless the set says so too.",
+    "Every check that is started uses up part of the error budget, so each attempt needs a larger sample.",
+]
+
+
+@dataclass(frozen=True)
+class Draft:
+    preview: CheckPreview
+    study: Survey
+    aoi_ids: Ints  # each fixation's label, or else its suggestion
+    in_set: Mask
+
+
+async def draft(db: Db, project_id: UUID, wish: NewCheck) -> Draft:
+    target = wish.target or await projects.target(db, project_id)
+    study = await survey.of_project(db, project_id, sure_from(target))
+    if wish.aoi_id is not None and wish.aoi_id not in study.aoi_kinds:
+        raise NotFound("AOI")
+    earlier = await checks.of_project(db, project_id)
+    aoi_ids = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
+    in_scope = np.full(len(aoi_ids), True) if wish.aoi_id is None else aoi_ids == wish.aoi_id
+    # An automatic label would not replace a removed AOI's label, which a restore must bring back.
+    is_offered = study.is_open & study.is_sure & ~study.has_shelved_label
+    in_set = in_scope & (is_offered | study.has_frame & study.is_from("bulk", "automatic"))
+
+    plan = None
+    if in_set.any():
+        attempt = 1 + sum(check.plan.aoi_id == wish.aoi_id for check in earlier)
+        plan = await asyncio.to_thread(_plan, study, in_set, in_scope, wish, target, attempt)
+    needs_fit = len(study.model_versions) > 1 or not await models.is_fully_fitted(db, project_id, revision=0)
+    preview = CheckPreview(plan=plan, needs_fit=needs_fit, obstacle=_obstacle(plan, earlier))
+    return Draft(preview, study, aoi_ids, in_set)
+
+
+def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: float, attempt: int) -> CheckPlan:
+    def above_target(share: float) -> float:
+        return target + share * (1 - target)
+
+    def chance_at(accuracy: float) -> PassChance:
+        return PassChance(accuracy=round(accuracy, 4), chance=round(statistics.pass_chance(size, allowed, accuracy), 4))
+
+    is_bulk, is_automatic = study.is_from("bulk"), study.is_from("automatic")
+    confidences = np.where(is_automatic, study.confidence_in(study.labels), study.confidences[:, 0])
+    expected = float(np.where(is_bulk, above_target(_BULK_ACCURACY), confidences)[in_set].mean())
+    set_count, risk = int(in_set.sum()), statistics.risk_of(attempt)
+    size = wish.sample_size or statistics.sample_size_for(above_target(_PLANNED_ACCURACY), set_count, target, risk)
+    size = min(size, set_count)
+    allowed = statistics.allowed_errors(size, set_count, target, risk)
+    return CheckPlan(
+        target=target,
+        aoi_id=wish.aoi_id,
+        sure_from=sure_from(target),
+        set_count=set_count,
+        suggested_count=int((in_set & study.is_open).sum()),
+        bulk_count=int((in_set & is_bulk).sum()),
+        automatic_count=int((in_set & is_automatic).sum()),
+        left_count=int((in_scope & study.is_open & ~in_set).sum()),
+        attempt=attempt,
+        confidence_level=1 - risk,
+        sample_size=size,
+        allowed_errors=allowed,
+        expected=chance_at(expected),
+        chances=[chance_at(above_target(share)) for share in _SHOWN_ACCURACIES],
+        rules=_RULES,
+    )
+
+
+def _obstacle(plan: CheckPlan | None, earlier: list[StoredCheck]) -> str | None:
+    if earlier and earlier[0].is_open:
+        return f"Check {earlier[0].number} is still open. Finish it or cancel it first."
+    if plan is None:
+        return "There is nothing to check: no bulk or automatic label, and no suggestion that the model is sure of."
+    if plan.allowed_errors < 0:
+        return f"A sample of {plan.sample_size:,} could not reach the target even with no error. Take a larger one."
+    return None

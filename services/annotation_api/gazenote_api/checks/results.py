@@ -1,0 +1,130 @@
+"""What a check's answers say, in figures and in words."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from gazenote.schemas import AoiResult, Check, CheckItems, CheckResult, Verdict
+from gazenote_api.checks import statistics
+from gazenote_api.store import check_items
+from gazenote_api.store.check_items import Sampled
+from gazenote_api.store.checks import StoredCheck
+from gazenote_api.store.database import Db
+from gazenote_api.wording import bound_percent, counted, listed, percent
+
+CHECKED_FROM = 20  # sampled fixations of an AOI
+
+
+def of(
+    check: StoredCheck, sample: list[Sampled], accepted_count: int, names: Mapping[int, str], kinds: Mapping[int, str]
+) -> CheckResult:
+    plan = check.plan
+    checked = Counter(item.aoi_id for item in sample)
+    right = Counter(item.aoi_id for item in sample if item.settled == item.aoi_id)
+    missed = Counter(item.settled for item in sample if item.settled != item.aoi_id)
+    raw_right_count = sum(item.first_answer == item.aoi_id for item in sample)
+
+    def of_aoi(aoi_id: int) -> AoiResult:
+        counts = right[aoi_id], checked[aoi_id], check.set_counts.get(aoi_id, 0)
+        risk = statistics.ERROR_BUDGET if plan.aoi_id is None else 1 - plan.confidence_level
+        verdict = _verdict(*counts, plan.target, risk)
+        return AoiResult(
+            aoi_id=aoi_id,
+            name=names[aoi_id],
+            set_count=counts[2],
+            checked_count=checked[aoi_id],
+            right_count=right[aoi_id],
+            missed_count=missed[aoi_id],
+            accuracy=None if verdict == "unchecked" else right[aoi_id] / checked[aoi_id],
+            lower_bound=None if verdict == "unchecked" else statistics.lower_bound(*counts, risk),
+            verdict=verdict,
+        )
+
+    shown = {*check.set_counts, *(aoi for aoi in missed if aoi and kinds[aoi] != "uncodable")}
+    return CheckResult(
+        raw_right_count=raw_right_count,
+        raw_accuracy=raw_right_count / len(sample),
+        right_count=right.total(),
+        accuracy=right.total() / len(sample),
+        lower_bound=statistics.lower_bound(right.total(), len(sample), plan.set_count, 1 - plan.confidence_level),
+        second_look_count=sum(item.second_answer is not None for item in sample),
+        cannot_tell_count=sum(count for aoi, count in missed.items() if aoi and kinds[aoi] == "uncodable"),
+        accepted_count=accepted_count,
+        aois=[of_aoi(aoi_id) for aoi_id in sorted(shown, key=lambda aoi_id: (kinds[aoi_id] != "custom", aoi_id))],
+    )
+
+
+def _verdict(right_count: int, checked_count: int, set_count: int, target: float, risk: float) -> Verdict:
+    if not checked_count:
+        return "unchecked"
+    if statistics.upper_bound(right_count, checked_count, set_count, risk) < target:
+        return "below"  # a few items can be enough to show that
+    if checked_count < min(CHECKED_FROM, set_count):
+        return "unchecked"
+    return "reached" if statistics.lower_bound(right_count, checked_count, set_count, risk) >= target else "unproven"
+
+
+async def items(db: Db, check: StoredCheck) -> CheckItems:
+    if not check.is_open:
+        return CheckItems(look=None, items=[])
+    if check.state == "first_look":
+        return CheckItems(look=1, items=await check_items.blind(db, check, 1))
+    return CheckItems(look=2, items=await check_items.blind(db, check, 2))
+
+
+async def describe(db: Db, check: StoredCheck) -> Check:
+    asked = (await items(db, check)).items
+    return Check(
+        **vars(check),
+        message=message(check),
+        asked_count=len(asked),
+        answered_count=sum(item.answer is not None for item in asked),
+    )
+
+
+def message(check: StoredCheck) -> str:
+    if check.stale:
+        way_out = "Cancel it and start another" if check.is_open else "Check again, or withdraw the automatic labels"
+        return f"Check {check.number} is stale. {check.stale} {way_out}."
+    if check.state == "first_look":
+        return f"Label the sample of {check.plan.sample_size:,}, without labels or suggestions to go by."
+    if check.state == "second_look":
+        return "Look again at some of the sample. Some of your answers to these agreed with the set, and some did not."
+    if check.result is None:
+        return "Cancelled. Your answers were kept as labels, where a fixation had none."
+    if check.state == "withdrawn":
+        return "It had passed, and its automatic labels were withdrawn."
+    return _passed(check, check.result) if check.state == "passed" else _failed(check, check.result)
+
+
+def _passed(check: StoredCheck, result: CheckResult) -> str:
+    accepted = counted(result.accepted_count, "suggestion")
+    sentences = [f"Passed: at least {bound_percent(result.lower_bound)} of the set is right. Accepted: {accepted}."]
+    if below := [aoi.name for aoi in result.aois if aoi.verdict == "below"]:
+        sentences.append(f"Below the target even so: {listed(below)}. Withdraw those labels, and sweep them.")
+    if unchecked := [aoi.name for aoi in result.aois if aoi.verdict == "unchecked" and aoi.set_count]:
+        sentences.append(f"Too few were sampled to judge {listed(unchecked)}: each can be checked alone.")
+    return " ".join(sentences)
+
+
+def _failed(check: StoredCheck, result: CheckResult) -> str:
+    plan = check.plan
+    if plan.sample_size == plan.set_count:
+        return (
+            f"The set was {percent(result.accuracy)} right. You have now labelled all of it, so nothing is left to do."
+        )
+    error_count = plan.sample_size - result.right_count
+    sentences = [
+        f"Not passed: {counted(error_count, 'error')} in {plan.sample_size:,} give a bound of"
+        f" {bound_percent(result.lower_bound)}, under the target of {percent(plan.target)}. Nothing was accepted."
+    ]
+    worst = sorted(result.aois, key=lambda aoi: aoi.right_count - aoi.checked_count)[:2]
+    worst_names = listed([aoi.name for aoi in worst if aoi.right_count < aoi.checked_count])
+    if 2 * result.cannot_tell_count > error_count:
+        sentences.append("Most errors were “cannot tell”. Label such fixations so first, or choose a lower target.")
+    elif result.accuracy > plan.target:
+        sentences.append(f"The set may well be good enough. Sweep {worst_names}, or check with a larger sample.")
+    else:
+        sentences.append(f"Teach more, sweep {worst_names}, where most errors were, and check again.")
+    if plan.automatic_count:
+        sentences.append("Earlier automatic labels stay until you withdraw them.")
+    return " ".join(sentences)

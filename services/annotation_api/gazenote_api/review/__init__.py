@@ -1,0 +1,1 @@
+"""The guided path from no labels to a finished study."""

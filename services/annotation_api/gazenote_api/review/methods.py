@@ -1,0 +1,99 @@
+"""A paragraph for a paper on how the labels came about. It leaves out nothing that a reader would hold against them."""
+
+from importlib.metadata import version
+from uuid import UUID
+
+from gazenote.schemas import AoiResult, CheckResult, LabelCounts
+from gazenote_api.checks.results import CHECKED_FROM
+from gazenote_api.review import path
+from gazenote_api.review.sureness import survey_at_target
+from gazenote_api.store import aois, checks
+from gazenote_api.store.checks import StoredCheck
+from gazenote_api.store.database import Db
+from gazenote_api.wording import bound_percent, counted, listed, percent
+
+_PROCEDURE = (
+    "Samples were labelled blind to the labels under test. Disagreements, mixed with agreements, were settled in a"
+    " second look that did not reveal which answer was under test, and “cannot tell” counted as an error. Bounds are"
+    " exact and one-sided (Clopper–Pearson), at levels that keep 95 % confidence over repeated attempts."
+)
+
+
+async def paragraph(db: Db, project_id: UUID) -> str:
+    study, stored = await survey_at_target(db, project_id), await checks.of_project(db, project_id)
+    counts = await path.count_labels(db, project_id, study, stored)
+    names = await aois.names(db, project_id, with_removed=True)
+    aoi_count = list(study.aoi_kinds.values()).count("custom")
+    sentences = [
+        f"{counted(counts.fixations, 'fixation')} from {counted(len(study.recordings), 'recording')} were assigned to"
+        f" {counted(aoi_count, 'AOI')} or to the background with gazenote {version('gazenote')}.",
+        _kinds(counts),
+    ]
+    if counts.automatic:
+        versions = sorted({check.model_version for check in stored if check.state == "passed" and check.model_version})
+        sentences.append(
+            "Automatic labels came from a few-shot classifier (FRNet on frozen DINOv2 ViT-S/14 features; model version"
+            f" {', '.join(map(str, versions))}) that was trained on the labels given by people."
+        )
+    reported = [(check, check.result) for check in _telling(stored) if check.result]
+    if reported:
+        sentences += [_PROCEDURE, *(_outcome(check, result, names) for check, result in reported)]
+    if counts.unchecked:
+        sentences.append(f"No valid check covers {counts.unchecked:,} of the bulk and automatic labels.")
+    if reported and counts.single + counts.imported:
+        sentences.append("Labels given one by one or imported were not part of the checks.")
+    return " ".join(sentences)
+
+
+def _kinds(counts: LabelCounts) -> str:
+    kinds = {
+        "labelled one by one": counts.single,
+        "labelled in bulk, from groups of pictures": counts.bulk,
+        "imported from a table": counts.imported,
+        "labelled automatically": counts.automatic,
+        "left unlabelled": counts.unlabelled,
+        "left unlabelled for lack of a video frame": counts.no_picture,
+    }
+    parts = [f"{count:,} ({percent(count / counts.fixations)}) {kind}" for kind, count in kinds.items() if count]
+    uncodable = f" Of the labels, {counts.uncodable:,} said that the AOI could not be told." if counts.uncodable else ""
+    return f"They were: {'; '.join(parts) or 'none'}.{uncodable}"
+
+
+def _telling(stored: list[StoredCheck]) -> list[StoredCheck]:
+    """Oldest first: the last passed check of the whole study, and since then the last of it and of each AOI."""
+    latest: dict[int | None, StoredCheck] = {}
+    for check in stored:
+        if check.state == "passed" and check.plan.aoi_id is None:
+            return [check, *reversed(latest.values())]
+        if check.state in ("passed", "failed"):
+            latest.setdefault(check.plan.aoi_id, check)
+    return list(reversed(latest.values()))
+
+
+def _outcome(check: StoredCheck, result: CheckResult, names: dict[int, str]) -> str:
+    plan = check.plan
+    scope = "" if plan.aoi_id is None else f" of “{names[plan.aoi_id]}”"
+    sentences = [
+        f"Of a set of {plan.set_count:,} bulk labels and model suggestions{scope}, {plan.sample_size:,} were drawn at"
+        f" random (attempt {plan.attempt}): {result.raw_right_count:,} ({percent(result.raw_accuracy)}) agreed at the"
+        f" first look and {result.right_count:,} ({percent(result.accuracy)}) once settled. The lower bound was"
+        f" {bound_percent(result.lower_bound)} at {percent(plan.confidence_level, 3)} confidence, which"
+        f" {'met' if check.state == 'passed' else 'missed'} the target of {percent(plan.target)}."
+    ]
+    if plan.aoi_id is None:
+        sentences += _by_aoi(result.aois, names)
+    if check.stale:
+        sentences.append(f"This check no longer holds: {check.stale[0].lower()}{check.stale[1:]}")
+    return " ".join(sentences)
+
+
+def _by_aoi(results: list[AoiResult], names: dict[int, str]) -> list[str]:
+    sentences = []
+    if judged := [aoi for aoi in results if aoi.verdict != "unchecked"]:
+        parts = (f"“{names[aoi.aoi_id]}” {aoi.right_count:,} of {aoi.checked_count:,}" for aoi in judged)
+        sentences.append(f"Right by AOI: {', '.join(parts)}.")
+    if below := [names[aoi.aoi_id] for aoi in results if aoi.verdict == "below"]:
+        sentences.append(f"The sample showed {listed(below)} to be below the target.")
+    if unchecked := [names[aoi.aoi_id] for aoi in results if aoi.verdict == "unchecked" and aoi.set_count]:
+        sentences.append(f"With under {CHECKED_FROM} fixations in the sample, {listed(unchecked)} stayed unchecked.")
+    return sentences

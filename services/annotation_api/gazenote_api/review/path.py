@@ -1,0 +1,127 @@
+"""How far a project has come along the path, and which step to take next."""
+
+from collections import Counter
+from uuid import UUID
+
+from gazenote.schemas import LabelCounts, Review, Step, StepState, SweepCount
+from gazenote_api.checks import results
+from gazenote_api.review import protection, stopping
+from gazenote_api.review.sureness import survey_at_target
+from gazenote_api.store import checks, models, projects
+from gazenote_api.store.checks import StoredCheck
+from gazenote_api.store.database import Db
+from gazenote_api.store.survey import Survey
+from gazenote_api.thinning import thin
+from gazenote_api.wording import counted
+
+_MAX_CURVE_POINTS = 60
+# Fewer unsure suggestions are quicker to answer in the queue than to look for on pages.
+_WORTH_SWEEPING = 15
+# A check takes about as many answers.
+_WORTH_CHECKING = 250
+
+
+async def of_project(db: Db, project_id: UUID) -> Review:
+    study, target = await survey_at_target(db, project_id), await projects.target(db, project_id)
+    curve, stored = await models.curve(db, project_id), await checks.of_project(db, project_id)
+    counts = await count_labels(db, project_id, study, stored)
+    is_suggested = study.is_open & study.has_suggestion
+    suggested = Counter(study.suggested[is_suggested, 0].tolist())
+    unsure = Counter(study.suggested[is_suggested & ~study.is_sure, 0].tolist())
+    has_model = bool(study.has_suggestion.any())
+    advice = stopping.advise(study, curve, target)
+    steps = [
+        _groups(study),
+        StepState(step="teach", done=advice.done, remaining_count=None, message=advice.message),
+        _sweep(unsure.total(), has_model),
+        _protect(len(await protection.find(db, project_id, study)), has_model),
+        _check(stored, counts, int((is_suggested & study.is_sure).sum())),
+        _finish(counts),
+    ]
+    return Review(
+        target=target,
+        next_step=_next_step(steps, stored),
+        steps=steps,
+        counts=counts,
+        curve=thin(curve, _MAX_CURVE_POINTS),
+        aois=[
+            SweepCount(aoi_id=aoi_id, suggested_count=count, unsure_count=unsure[aoi_id])
+            for aoi_id, count in sorted(suggested.items())
+        ],
+    )
+
+
+async def count_labels(db: Db, project_id: UUID, study: Survey, stored: list[StoredCheck]) -> LabelCounts:
+    covered, vouching = await checks.covered_counts(db, project_id), {c.number for c in stored if c.vouches}
+    return LabelCounts(
+        fixations=len(study.labels),
+        single=study.is_from("typed", "confirmed").sum(),
+        imported=study.is_from("imported").sum(),
+        bulk=study.is_from("bulk").sum(),
+        automatic=study.is_from("automatic").sum(),
+        unlabelled=study.is_open.sum(),
+        no_picture=(~study.has_frame & (study.labels == 0)).sum(),
+        uncodable=study.is_kind(study.labels, "uncodable").sum(),
+        unchecked=sum(count for number, count in covered.items() if number not in vouching),
+    )
+
+
+def _next_step(steps: list[StepState], stored: list[StoredCheck]) -> Step | None:
+    if stored and stored[0].is_open:
+        return "check"
+    done = {state.step for state in steps if state.done}
+    if done & {"check", "finish"}:  # what is left is too little for another round
+        done |= {"groups", "teach", "sweep"}
+    if "finish" in done and not any(state.remaining_count for state in steps if state.step == "protect"):
+        done.add("protect")  # also where there never was a model
+    return next((state.step for state in steps if state.step not in done), None)
+
+
+def _groups(study: Survey) -> StepState:
+    done = bool(study.is_kind(study.labels, "custom").any() and study.is_kind(study.labels, "background").any())
+    if done:
+        message = "Go on to teaching once each AOI that you care about has a group."
+    elif not len(study.labels):
+        message = "Add recordings first."
+    else:
+        message = "Name groups of similar crops: each AOI, and some background."
+    return StepState(step="groups", done=done, remaining_count=None, message=message)
+
+
+def _sweep(unsure_count: int, has_model: bool) -> StepState:
+    done = has_model and unsure_count < _WORTH_SWEEPING
+    if not has_model:
+        message = "There are no suggestions to sweep yet."
+    elif done:
+        message = "You can stop: a check can take nearly all that is left."
+    else:
+        message = f"The model is not sure enough of {counted(unsure_count, 'suggestion')}."
+    return StepState(step="sweep", done=done, remaining_count=unsure_count, message=message)
+
+
+def _protect(count: int, has_model: bool) -> StepState:
+    if count:
+        message = f"First hits and visits hang on {counted(count, 'fixation')}."
+    else:
+        message = "First hits and doubtful visits have been seen." if has_model else "This step needs suggestions."
+    return StepState(step="protect", done=has_model and not count, remaining_count=count, message=message)
+
+
+def _check(stored: list[StoredCheck], counts: LabelCounts, sure_count: int) -> StepState:
+    is_open = bool(stored) and stored[0].is_open
+    is_vouched_for = any(check.vouches and check.plan.aoi_id is None for check in stored) or not counts.unlabelled
+    done = counts.fixations > 0 and is_vouched_for and not (is_open or counts.unchecked or sure_count > _WORTH_CHECKING)
+    if stored and (is_open or done or stored[0].stale or stored[0].state == "failed"):
+        message = results.message(stored[0])
+    elif done:
+        message = "No label needs a check."
+    else:
+        waiting = f"{counted(sure_count, 'sure suggestion')} and {counted(counts.unchecked, 'unchecked label')}"
+        message = f"A check would cover {waiting}."
+    return StepState(step="check", done=done, remaining_count=sure_count + counts.unchecked, message=message)
+
+
+def _finish(counts: LabelCounts) -> StepState:
+    done = counts.fixations > 0 and not counts.unlabelled
+    message = "Every fixation with a picture has a label." if done else f"Still unlabelled: {counts.unlabelled:,}."
+    return StepState(step="finish", done=done, remaining_count=counts.unlabelled, message=message)

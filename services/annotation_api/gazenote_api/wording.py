@@ -1,0 +1,22 @@
+"""Numbers and names in sentences."""
+
+from collections.abc import Sequence
+from math import floor
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{round(100 * share, decimals):g} %"
+
+
+def bound_percent(share: float) -> str:
+    """Rounded down, so that a lower bound never claims more than was shown."""
+    return percent(floor(round(1000 * share, 6)) / 1000)
+
+
+def listed(names: Sequence[str]) -> str:
+    *others, last = (f"“{name}”" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
