@@ -85,10 +85,11 @@ def _standardise(rows: Tensor, mean: Tensor) -> Tensor:
 def _weigh(pieces: Tensor, classes: Tensor) -> Tensor:
     """The pieces' weights, adding up to 1, under which a Gaussian process finds the labels likeliest."""
     first = torch.tensor([piece.first_weight for piece in PIECES]).log()
-    members = functional.one_hot(classes.unique(return_inverse=True)[1]).float()
-    count, class_count = members.shape
-    if class_count < 2:
+    distinct, numbered = classes.unique(return_inverse=True)
+    if len(distinct) < 2:
         return first.softmax(0)
+    members = functional.one_hot(numbered).float()
+    count, class_count = members.shape
     targets = (members - members.mean(0)) * members.sum(0) ** -0.25
     distances = torch.stack([_distances(pieces[:, span]) for span in SPANS])
 
