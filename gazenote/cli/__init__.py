@@ -4,10 +4,11 @@ import sys
 
 import typer
 
+from gazenote.cli import checks, labels, review
 from gazenote.cli.evaluate import evaluate
 from gazenote.cli.inspect import inspect
 from gazenote.cli.model import copy_examples, model, similar, slips, threshold
-from gazenote.cli.project import export, import_labels, import_recordings, next_fixations
+from gazenote.cli.project import export, import_recordings
 from gazenote.cli.up import up
 from gazenote.errors import GazenoteError
 
@@ -18,20 +19,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-labels = typer.Typer(help="Work with a project's labels.", no_args_is_help=True)
 examples = typer.Typer(help="Work with the examples that a project's model learns from.", no_args_is_help=True)
 aois = typer.Typer(help="Work with a project's AOIs.", no_args_is_help=True)
 
 app.command()(up)
 app.command()(inspect)
 app.command("import")(import_recordings)
-app.command("next")(next_fixations)
+app.command("next")(review.next_fixations)
 app.command()(export)
 app.command()(model)
 app.command()(evaluate)
-app.add_typer(labels, name="labels")
-labels.command("import")(import_labels)
-labels.command()(slips)
+app.add_typer(review.app, name="review")
+app.add_typer(checks.app, name="check")
+app.add_typer(labels.app, name="labels")
+labels.app.command()(slips)
 app.add_typer(examples, name="examples")
 examples.command("copy")(copy_examples)
 examples.command()(similar)

@@ -5,22 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gazenote.cli import report_text
-from gazenote.cli.common import ProjectName, Wait, open_project, print_csv
+from gazenote.cli.common import AsJson, ProjectName, Wait, open_project, print_csv, print_new_aois
 from gazenote.cli.progress import progress_line
 from gazenote.errors import BadInput
 
 if TYPE_CHECKING:
-    from gazenote.client import Project
     from gazenote.schemas import LabelledExample
 
 _EXAMPLE_COLUMNS = "recording", "fixation_id", "example_id", "aoi"
 
 
-def model(
-    project: ProjectName,
-    as_json: Annotated[bool, typer.Option("--json", help="For a program to read.")] = False,
-    wait: Wait = False,
-) -> None:
+def model(project: ProjectName, as_json: AsJson = False, wait: Wait = False) -> None:
     """Say how good the model is at each AOI, and what it needs."""
     with open_project(project, wait=wait) as opened:
         report, status = opened.report(), opened.model()
@@ -30,7 +25,7 @@ def model(
 def slips(project: ProjectName, wait: Wait = False) -> None:
     """Print the labels that are most likely wrong, as CSV."""
     with open_project(project, wait=wait) as opened:
-        found, names = opened.slips(), _aoi_names(opened)
+        found, names = opened.slips(), opened.aoi_names()
     rows = ([*_cells(slip, names), names[slip.suggested_aoi_id], slip.confidence] for slip in found)
     print_csv([*_EXAMPLE_COLUMNS, "suggested_aoi", "confidence"], rows)
 
@@ -46,7 +41,7 @@ def similar(
         vendor_ids = opened.fixations(recording).vendor_ids
         if fixation_id not in vendor_ids:
             raise BadInput(f"The recording “{recording}” has no fixation with the id “{fixation_id}”.")
-        found, names = opened.similar(recording, vendor_ids.index(fixation_id)), _aoi_names(opened)
+        found, names = opened.similar(recording, vendor_ids.index(fixation_id)), opened.aoi_names()
     print_csv(_EXAMPLE_COLUMNS, (_cells(example, names) for example in found))
 
 
@@ -59,8 +54,7 @@ def copy_examples(
         report(f"Copying examples from {other.name}…")
         result = opened.copy_examples(other)
     typer.echo(f"Example images added: {result.added_count:,}.")
-    if result.created_aois:
-        typer.echo(f"New AOIs: {', '.join(result.created_aois)}")
+    print_new_aois(result.created_aois)
 
 
 def threshold(
@@ -78,10 +72,6 @@ def threshold(
         typer.echo(f"{now.name}: follows the trust slider")
     else:
         typer.echo(f"{now.name}: {'never green' if now.green_from == 1 else f'green from {now.green_from:g}'}")
-
-
-def _aoi_names(project: "Project") -> dict[int, str]:
-    return {aoi.id: aoi.name for aoi in project.aois(with_removed=True)}
 
 
 def _cells(example: "LabelledExample", names: dict[int, str]) -> list[object]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gazenote.cli.common import ProjectName, Wait, open_project, print_csv
+from gazenote.cli.common import ProjectName, Wait, open_project
 from gazenote.cli.progress import progress_line
 from gazenote.errors import BadInput
 
@@ -48,29 +48,6 @@ def _print_result(result: "ImportResult") -> None:
         typer.echo(f"{result.name}: ready, {result.recording.fixation_count:,} fixations")
         for warning in result.recording.warnings:
             typer.echo(f"{result.name}: {warning}", err=True)
-
-
-def import_labels(
-    project: ProjectName,
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Columns: recording, fixation_id, aoi.")],
-) -> None:
-    """Store labels from a CSV file. Creates missing AOIs."""
-    with open_project(project) as opened:
-        result = opened.import_labels(file)
-    typer.echo(f"Labels stored: {result.stored_count:,}. Already there: {result.unchanged_count:,}.")
-    if result.created_aois:
-        typer.echo(f"New AOIs: {', '.join(result.created_aois)}")
-
-
-def next_fixations(
-    project: ProjectName,
-    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many.")] = 20,
-    wait: Wait = False,
-) -> None:
-    """Print the fixations most worth labelling now, as CSV."""
-    with open_project(project, wait=wait) as opened:
-        rows = [(fixation.recording, fixation.vendor_id) for fixation in opened.next(count)]
-    print_csv(["recording", "fixation_id"], rows)
 
 
 def export(

@@ -2,22 +2,21 @@
 
 from typing import TYPE_CHECKING
 
+from gazenote.cli.layout import columns, paragraphs, thinned
+
 if TYPE_CHECKING:
     from gazenote.schemas import ModelReport, ModelStatus
 
-_HISTORY_POINTS = 6
-
 
 def describe(report: "ModelReport", status: "ModelStatus") -> str:
-    parts = [
+    return paragraphs(
         [status.message],
         _accuracy(report),
         _aoi_table(report),
         _confusions(report),
         _evidence(report),
         _history(report),
-    ]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    )
 
 
 def _percent(share: float | None) -> str:
@@ -57,11 +56,7 @@ def _aoi_table(report: "ModelReport") -> list[str]:
         ]
         for aoi in report.aois
     ]
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return [
-        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "<>>>><<", widths, strict=True)).rstrip()
-        for row in (header, *rows)
-    ]
+    return columns([header, *rows], "<>>>><<")
 
 
 def _confusions(report: "ModelReport") -> list[str]:
@@ -78,6 +73,5 @@ def _evidence(report: "ModelReport") -> list[str]:
 def _history(report: "ModelReport") -> list[str]:
     if len(report.history) < 2:
         return []
-    step = -(-len(report.history) // _HISTORY_POINTS)
-    points = [f"{point.accuracy:.0%} at {point.example_count:,}" for point in report.history[::-step][::-1]]
+    points = [f"{point.accuracy:.0%} at {point.example_count:,}" for point in thinned(report.history)]
     return [f"Held-out accuracy by number of examples: {', '.join(points)}."]

@@ -11,14 +11,16 @@ import os
 from typing import Self
 
 from gazenote import schemas
+from gazenote.client.checks import Checks
 from gazenote.client.http import ApiError, Http
 from gazenote.client.importing import ImportResult
 from gazenote.client.project import Project
+from gazenote.client.review import Review
 from gazenote.errors import GazenoteError
 from gazenote.local import instances
 from gazenote.names import name_key
 
-__all__ = ["ApiError", "Client", "GazenoteError", "ImportResult", "Project"]
+__all__ = ["ApiError", "Checks", "Client", "GazenoteError", "ImportResult", "Project", "Review"]
 
 
 class Client:

@@ -1,14 +1,14 @@
 """Requests to the annotation API, with its refusals as exceptions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
-from gazenote.errors import GazenoteError
+from gazenote.errors import BadInput, GazenoteError
 from gazenote.schemas import Problem
 
 Answer = TypeVar("Answer")
@@ -62,7 +62,11 @@ class Http:
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
         try:
-            with self._client.stream(method, path, **options) as response:
+            request = self._client.build_request(method, path, **options)
+        except ValueError as error:  # JSON has no NaN, and text from a terminal need not be UTF-8
+            raise BadInput(f"A value cannot be sent: {error}.") from error
+        try:
+            with closing(self._client.send(request, stream=True)) as response:
                 if not response.is_success:
                     raise ApiError(self._explain(response), response.status_code)
                 yield response

@@ -1,14 +1,18 @@
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, Literal, TypeVar
 from uuid import UUID, uuid4
 
 from gazenote import schemas
 from gazenote.client import importing
+from gazenote.client.checks import Checks
 from gazenote.client.http import Http
-from gazenote.client.waiting import Outage, Report, ignore, wait_until
+from gazenote.client.review import Review
+from gazenote.client.waiting import Report, ignore, require_working, wait_until
+from gazenote.client.writes import send_writes
 from gazenote.errors import GazenoteError
+from gazenote.label_tables import CANNOT_TELL, UNCODABLE
 from gazenote.names import name_after, name_key
 
 FilePath = str | os.PathLike[str]
@@ -22,10 +26,15 @@ class Project:
         self.id = project.id
         self.name = project.name
         self.path = f"/projects/{project.id}"
+        self.review = Review(http, self)
+        self.checks = Checks(http, self)
         self._http = http
 
-    def configure(self, *, assisted: bool | None = None, retrain_every: int | None = None) -> schemas.Project:
-        change = {"assisted": assisted, "retrain_every": retrain_every}
+    def configure(
+        self, *, assisted: bool | None = None, retrain_every: int | None = None, target: float | None = None
+    ) -> schemas.Project:
+        """`target` is the share of labels that must be right, which the review works toward."""
+        change = {"assisted": assisted, "retrain_every": retrain_every, "target": target}
         return self._http.call(schemas.Project, "PATCH", self.path, json=change)
 
     def aois(self, *, with_removed: bool = False) -> list[schemas.Aoi]:
@@ -33,13 +42,27 @@ class Project:
         return [aoi for aoi in aois if with_removed or not aoi.removed]
 
     def aoi(self, name: str) -> schemas.Aoi:
-        return _named(self.aois(), name, "AOI")
+        return _aoi_named(self.aois(), name)
+
+    def aoi_ids(self, names: Iterable[str]) -> dict[str, int]:
+        aois = self.aois()
+        return {name: _aoi_named(aois, name).id for name in set(names)}
+
+    def aoi_names(self) -> dict[int, str]:
+        """By id, with the removed ones."""
+        return {aoi.id: aoi.name for aoi in self.aois(with_removed=True)}
 
     def add_aoi(
         self, name: str, *, colour: str | None = None, key: str | None = None, definition: str = ""
     ) -> schemas.Aoi:
         new = {"name": name, "colour": colour, "key": key, "definition": definition}
         return self._http.call(schemas.Aoi, "POST", f"{self.path}/aois", json=new)
+
+    def add_missing_aois(self, names: Iterable[str]) -> list[str]:
+        """Returns the names of those that were new."""
+        known = {CANNOT_TELL, *(name_key(aoi.name) for aoi in self.aois())}
+        missing = {name_key(name): name for name in names if name_key(name) not in known}
+        return [self.add_aoi(name).name for name in missing.values()]
 
     def rename_aoi(self, name: str, new_name: str) -> schemas.Aoi:
         return self._change_aoi(name, {"name": new_name})
@@ -89,23 +112,35 @@ class Project:
         path = f"{self.path}/recordings/{self.recording(recording).id}/fixations"
         return self._http.call(schemas.Fixations, "GET", path)
 
-    def label(self, labels: Mapping[int, str | None]) -> UUID:
-        """Gives fixations (by gazenote's ids) an AOI (by name), or None to clear. Returns the key for `undo`."""
-        aois = self.aois()
-        aoi_ids = {name: _named(aois, name, "AOI").id if name else None for name in set(labels.values())}
-        changes = [{"fixation_id": fixation_id, "aoi_id": aoi_ids[name]} for fixation_id, name in labels.items()]
-        return self._write({"kind": "label", "changes": changes})
+    def crop(self, fixation: schemas.NamedFixation) -> bytes:
+        """A JPEG of the square that is centred on the gaze."""
+        return self._picture(fixation, "crops")
+
+    def still(self, fixation: schemas.NamedFixation) -> bytes:
+        """A JPEG of the whole frame. It may be smaller than the video, whose pixels `x_px` and `y_px` count."""
+        return self._picture(fixation, "stills")
+
+    def label(self, labels: Mapping[int, str | None], *, bulk: bool = False) -> UUID:
+        """Gives fixations (by gazenote's ids) an AOI (by name), or None to clear. Returns the key for `undo`.
+
+        Labels in `bulk` were not decided one by one: they replace no person's label, and a check covers them.
+        """
+        aoi_ids = self.aoi_ids(filter(None, labels.values()))
+        changes = [{"fixation_id": id_, "aoi_id": aoi_ids[name] if name else None} for id_, name in labels.items()]
+        source = "bulk" if bulk else "typed"
+        return self._write({"kind": "label", "changes": changes, "source": source, "keep_labelled": bulk})
 
     def undo(self, key: UUID) -> UUID:
         """Undoing the returned key is a redo."""
         return self._write({"kind": "undo", "undoes": str(key)})
 
-    def import_labels(self, table: FilePath) -> schemas.LabelImport:
-        """From a CSV file with the columns recording, fixation_id and aoi."""
+    def import_labels(
+        self, table: FilePath, *, source: Literal["imported", "typed", "bulk"] = "imported"
+    ) -> schemas.LabelImport:
+        """From a CSV file with the columns recording, fixation_id and aoi. Answers to the queue are `typed`."""
         path, file = f"{self.path}/label-imports", Path(table)
-        return self._http.call(
-            schemas.LabelImport, "POST", path, params={"filename": name_after(file.name)}, content=file.read_bytes()
-        )
+        query = {"filename": name_after(file.name), "source": source}
+        return self._http.call(schemas.LabelImport, "POST", path, params=query, content=file.read_bytes())
 
     def model(self) -> schemas.ModelStatus:
         return self._http.call(schemas.ModelStatus, "GET", f"{self.path}/model")
@@ -131,19 +166,31 @@ class Project:
             nonlocal mark
             progress = self._http.call(schemas.FitProgress, "POST", f"{self.path}/model/fit", json={"mark": mark})
             mark, model = progress.mark, progress.model
-            if not progress.done and model.state in ("failed", "unavailable"):
-                raise (Outage if model.state == "unavailable" else GazenoteError)(model.message)
+            if not progress.done:
+                require_working(model)
             report(model.message)
             return progress.done
 
         wait_until(is_fitted, report)
         return self.model()
 
-    def next(self, count: int = 20, *, wait: bool = False) -> list[schemas.NamedFixation]:
-        """The unlabelled fixations that are most worth labelling now."""
+    def next(
+        self,
+        count: int = 20,
+        *,
+        wait: bool = False,
+        step: Literal["teach", "protect"] | None = None,
+        seat: str | None = None,
+        keep: Iterable[int] = (),
+    ) -> list[schemas.QueueItem]:
+        """The fixations that are most worth labelling now. Only the step `protect` gives labelled ones too.
+
+        They are held for the seat, in place of what it held before. Those to `keep` stay held, and are not given again.
+        """
         if wait:
             self.wait()
-        return self._http.call(list[schemas.NamedFixation], "GET", f"{self.path}/next", params={"count": count})
+        request = {"count": count, "step": step, "seat": seat, "keep": list(keep)}
+        return self._http.call(list[schemas.QueueItem], "POST", f"{self.path}/next", json=request)
 
     def export_fixations(self, target: FilePath, *, wait: bool = False) -> None:
         """Writes CSV. An existing file is replaced only by a complete new one."""
@@ -170,12 +217,17 @@ class Project:
     def _change_aoi(self, name: str, change: dict[str, object]) -> schemas.Aoi:
         return self._http.call(schemas.Aoi, "PATCH", f"{self.path}/aois/{self.aoi(name).id}", json=change)
 
+    def _picture(self, fixation: schemas.NamedFixation, kind: str) -> bytes:
+        path = f"{self.path}/recordings/{fixation.recording_id}/{kind}/{fixation.position}"
+        return self._http.send("GET", path, params={"revision": fixation.revision})
+
     def _write(self, write: dict[str, object]) -> UUID:
-        body = {"writes": [{**write, "key": str(uuid4())}]}
-        (result,) = self._http.call(schemas.WriteResults, "POST", f"{self.path}/writes", json=body).results
-        if result.refusal:
-            raise GazenoteError(result.refusal)
-        return result.key
+        (key,) = send_writes(self._http, self.path, [write])
+        return key
+
+
+def _aoi_named(aois: list[schemas.Aoi], name: str) -> schemas.Aoi:
+    return _named(aois, UNCODABLE if name_key(name) == CANNOT_TELL else name, "AOI")
 
 
 def _named(candidates: list[Named], name: str, kind: str) -> Named:

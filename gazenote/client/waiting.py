@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from gazenote.client.http import ApiError
 from gazenote.errors import GazenoteError
+from gazenote.schemas import ModelStatus
 
 Report = Callable[[str], None]
 """Is told in a line what is going on."""
@@ -20,6 +21,11 @@ class Outage(GazenoteError):
 
 def ignore(_: str) -> None:
     pass
+
+
+def require_working(model: ModelStatus) -> None:
+    if model.state in ("failed", "unavailable"):
+        raise (Outage if model.state == "unavailable" else GazenoteError)(model.message)
 
 
 def persist(attempt: Callable[[], Result], report: Report) -> Result:

@@ -1,0 +1,45 @@
+"""The commands that store labels and take them back."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from uuid import UUID
+
+import typer
+
+from gazenote.cli.common import ProjectName, command, open_project, print_new_aois
+
+app = typer.Typer(help="Work with a project's labels.", no_args_is_help=True)
+
+
+@app.command("import")
+def import_labels(
+    project: ProjectName,
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Columns: recording, fixation_id, aoi.")],
+    source: Annotated[
+        Literal["imported", "typed", "bulk"],
+        typer.Option("--as", help="`typed` for answers to `gazenote next`, `bulk` for labels not decided one by one."),
+    ] = "imported",
+) -> None:
+    """Store labels from a CSV file. Creates missing AOIs."""
+    with open_project(project) as opened:
+        result = opened.import_labels(file, source=source)
+    unchanged = "Labelled already" if source == "bulk" else "Already there"
+    typer.echo(f"Labels stored: {result.stored_count:,}. {unchanged}: {result.unchanged_count:,}.")
+    if result.automatic_count:
+        typer.echo(f"Left out, because the column source marks them as automatic: {result.automatic_count:,}.")
+    print_new_aois(result.created_aois)
+
+
+@app.command()
+def undo(project: ProjectName, key: Annotated[UUID, typer.Argument(help="As `review accept` printed it.")]) -> None:
+    """Take back an accepted page or table of groups, except labels that have changed since."""
+    with open_project(project) as opened:
+        redo = opened.undo(key)
+    typer.echo(f"Taken back. To redo: {command('labels undo', project, redo)}")
+
+
+@app.command()
+def withdraw(project: ProjectName, aoi: Annotated[str | None, typer.Option(help="Only this AOI's.")] = None) -> None:
+    """Take back the automatic labels. People's labels stay."""
+    with open_project(project) as opened:
+        typer.echo(f"Automatic labels withdrawn: {opened.review.withdraw(aoi):,}.")
