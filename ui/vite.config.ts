@@ -8,5 +8,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The server's content security policy refuses fonts in data: addresses.
     assetsInlineLimit: 0,
+    // One script, so that no screen needs the server in order to open.
+    chunkSizeWarningLimit: 700,
   },
 });

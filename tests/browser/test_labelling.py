@@ -35,6 +35,7 @@ def test_one_key_labels_a_run_and_one_undo_takes_it_back(workspace, project):
     workspace.expect_labels(["cup", "cup", "cup", "Background", "Cannot tell"])
     workspace.expect_saved()
     assert stored_labels(project, 6) == ["cup", "cup", "cup", "background", "uncodable", None]
+    assert [row["source"] for row in exported(project)[:5]] == ["bulk"] * 3 + ["typed"] * 2
     expect(workspace.page.locator(".progress")).to_contain_text("5 of 30 labelled")
 
 

@@ -28,7 +28,7 @@ def test_from_a_new_project_to_downloaded_labels_with_no_terminal(page, tmp_path
     choose(page, "Choose folder", tmp_path / "study")
     expect(page.locator("tbody[data-state=ready] th")).to_have_text(["P1", "P2"])
 
-    page.get_by_role("button", name="Add an AOI").click()
+    page.get_by_label("New AOI").click()
     page.keyboard.type("kettle\ntap\n")
     expect(page.locator(".aoi-list").get_by_role("button", name="tap")).to_be_visible()
     page.locator(".aoi-list").get_by_role("button", name="kettle").click()
@@ -39,13 +39,13 @@ def test_from_a_new_project_to_downloaded_labels_with_no_terminal(page, tmp_path
     page.get_by_label("Definition").fill("With its lid")
     page.get_by_role("button", name="Save").click()
 
-    page.get_by_role("link", name="Start labelling").click()
+    page.get_by_role("link", name="Label in order").click()
     workspace = Workspace(page)
     workspace.press("k", "2", "Home")
     expect(page.locator(".definition")).to_contain_text("With its lid")
     workspace.expect_saved()
     page.get_by_role("link", name="Back to the project").click()
-    expect(page.get_by_label("Next step")).to_contain_text("Label P2")
+    expect(page.get_by_role("link", name="Label in order")).to_have_attribute("title", "P2")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download labels").click()
     with download.value.path().open(encoding="utf-8-sig") as table:

@@ -40,7 +40,7 @@ def test_label_by_keyboard_confirm_suggestions_and_find_it_all_after_a_restart(p
     expect(workspace.verdict).to_contain_text("confidence")
     rows = exported(project)[:50]
     assert [row["aoi"] for row in rows] == truth[:40] + shown
-    assert [row["source"] for row in rows] == ["typed"] * 40 + ["confirmed"] * 10
+    assert [row["source"] for row in rows] == ["typed"] * 40 + ["bulk"] * 10
     timing = "SELECT assisted, decision_ms FROM actions WHERE project_id = $1 ORDER BY at DESC"
     (assisted, decision_ms), *_, (first_assisted, _) = stack.sql(timing, project.id)
     assert (assisted, first_assisted) == (True, False)

@@ -20,6 +20,16 @@ export function formatShare(share: number) {
   return `${Math.floor(share * 100 + 1e-9)}%`;
 }
 
+/** To a tenth, for targets and bounds. It rounds down too, so that nothing seems to reach a target that it misses. */
+export function formatFineShare(share: number) {
+  return `${Math.floor(share * 1000 + 1e-6) / 10}%`;
+}
+
+/** Follows a count of labels. */
+export function automaticNote(automaticCount: number) {
+  return automaticCount > 0 ? ` (${formatCount(automaticCount)} automatic)` : "";
+}
+
 /** For a confidence or an expected accuracy, which is never a certainty. */
 export function formatChance(chance: number) {
   return `${Math.min(99, Math.floor(chance * 100 + 1e-4))}%`;

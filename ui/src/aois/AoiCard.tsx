@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Copy, Plus } from "lucide-react";
 import { useState } from "react";
 import type { Aoi } from "../api/types";
-import { Button, Card, ErrorText } from "../components/controls";
+import { AutomaticCount, Button, Card, ErrorText } from "../components/controls";
 import { countOf } from "../format";
 import { AoiDialog } from "./AoiDialog";
 import { AoiTag } from "./AoiTag";
@@ -29,7 +29,10 @@ export function AoiCard({ projectId, aois }: { projectId: string; aois: Aoi[] })
               {aoi.example_ids.slice(0, SHOWN_EXAMPLES).map((exampleId) => (
                 <ExampleImage key={exampleId} projectId={projectId} exampleId={exampleId} />
               ))}
-              <small>{countOf(aoi.label_count, "label")}</small>
+              <small className="stacked">
+                {countOf(aoi.label_count, "label")}
+                <AutomaticCount count={aoi.automatic_count} />
+              </small>
             </button>
           </li>
         ))}
@@ -65,7 +68,6 @@ function QuickAdd({ projectId }: { projectId: string }) {
     >
       <div className="row">
         <input
-          id="new-aoi"
           aria-label="New AOI"
           placeholder="Name of a new AOI"
           required

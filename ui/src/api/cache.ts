@@ -49,7 +49,7 @@ async function reread(query: Query) {
     if (served) due.delete(query);
     await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true }, { cancelRefetch: false });
     for (const resolve of served ?? []) resolve();
-    if (due.has(query)) await sleep(REREAD_GAP_MS);
+    if (due.has(query)) await sleep(Number(query.meta?.rereadGapMs ?? REREAD_GAP_MS));
   }
   rereading.delete(query);
 }

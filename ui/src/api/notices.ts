@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { refresh } from "./cache";
 import { projectUrl } from "./client";
-import { topicKey } from "./queries";
+import { reviewKey, topicKey } from "./queries";
 import type { Notice } from "./types";
 
 const RECONNECT_MS = 1500;
@@ -18,9 +18,11 @@ export function refreshingAfter(topic: Notice["topic"]) {
 function catchUp(projectId: string, { topic, recording_id }: Notice) {
   void refresh(topicKey(projectId, topic, topic === "recordings" ? null : recording_id));
   if (topic === "everything") void refresh(topicKey(projectId, "services"));
+  if (topic === "aois") void refresh(topicKey(projectId, "checks"));
+  if (["labels", "suggestions", "project", "recordings"].includes(topic)) void refresh(reviewKey(projectId));
 }
 
-/** The counts of the project page and the model panel follow from the labels. The workspace counts for itself. */
+/** The counts of the project page and the model panel follow from the labels. Other screens have their own. */
 function catchUpOnCounts(projectId: string, { topic }: Notice) {
   if (topic === "labels") void refresh(topicKey(projectId, "aois"));
   if (topic === "labels" || topic === "aois") void refresh(topicKey(projectId, "recordings"));
@@ -29,7 +31,7 @@ function catchUpOnCounts(projectId: string, { topic }: Notice) {
 }
 
 /** Keeps a project's queries fresh. A hidden tab lets go of its stream, as all tabs share six connections. */
-export function useNotices(projectId: string, recordingId?: string) {
+export function useNotices(projectId: string, recordingId?: string, followsCounts = !recordingId) {
   useEffect(() => {
     let stream: EventSource | undefined;
     let timer: number | undefined;
@@ -47,7 +49,7 @@ export function useNotices(projectId: string, recordingId?: string) {
       stream.onmessage = (event) => {
         const notice: Notice = JSON.parse(event.data);
         catchUp(projectId, notice);
-        if (!recordingId) catchUpOnCounts(projectId, notice);
+        if (followsCounts) catchUpOnCounts(projectId, notice);
       };
       // Browsers give up for good after an answer that is not a stream.
       stream.onerror = () => {
@@ -63,5 +65,5 @@ export function useNotices(projectId: string, recordingId?: string) {
       disconnect();
       document.removeEventListener("visibilitychange", connect);
     };
-  }, [projectId, recordingId]);
+  }, [projectId, recordingId, followsCounts]);
 }

@@ -13,7 +13,15 @@ export function topicKey(projectId: string, topic: Notice["topic"], recordingId?
   return ["project", projectId, topic, ...(recordingId ? [recordingId] : [])];
 }
 
-const inProject = (projectId: string) => ({ params: { path: { project_id: projectId } } });
+/** For what follows from nearly everything in a project. */
+export function reviewKey(projectId: string) {
+  return [...topicKey(projectId, "checks"), "review"];
+}
+
+/** For what reads the whole study, and is outdated by every key press. */
+export const COSTLY = { rereadGapMs: 1000 };
+
+export const inProject = (projectId: string) => ({ params: { path: { project_id: projectId } } });
 
 export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => answer(api.GET("/api/v1/me")) });
 
@@ -63,6 +71,15 @@ export const slipsQuery = (projectId: string) =>
     queryKey: [...topicKey(projectId, "model"), "slips"],
     queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/model/slips", inProject(projectId))),
     // An old list would offer to change labels that have been dealt with since.
+    gcTime: 0,
+  });
+
+export const reviewQuery = (projectId: string) =>
+  queryOptions({
+    queryKey: reviewKey(projectId),
+    queryFn: () => answer(api.GET("/api/v1/projects/{project_id}/review", inProject(projectId))),
+    meta: COSTLY,
+    // An old answer would lead to a step that is over.
     gcTime: 0,
   });
 

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId, useRef } from "react";
+import { type ComponentProps, type CSSProperties, type ReactNode, useId, useRef } from "react";
+import { formatCount } from "../format";
 
 type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; look?: "primary" | "quiet" | "danger" };
 
@@ -54,8 +55,17 @@ export function FileButton({ accept, multiple, folder, onFiles, ...rest }: FileB
   );
 }
 
-export function Meter({ value, total, label }: { value: number; total: number; label: string }) {
-  return <progress className="meter" aria-label={label} value={value} max={total || 1} />;
+type MeterProps = { value: number; total: number; label: string; automatic?: number };
+
+/** The automatic labels among the value are hatched. */
+export function Meter({ value, total, label, automatic = 0 }: MeterProps) {
+  const style = { "--solid": `${(100 * (value - automatic)) / (value || 1)}%` } as CSSProperties;
+  return <progress className="meter" aria-label={label} value={value} max={total || 1} style={style} />;
+}
+
+/** Stands under a count of labels. */
+export function AutomaticCount({ count }: { count: number }) {
+  return count > 0 && <span className="automatic-count">{formatCount(count)} automatic</span>;
 }
 
 export function Field({ label, children }: { label: string; children: ReactNode }) {

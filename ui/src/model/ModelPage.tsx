@@ -9,7 +9,7 @@ import { aoisQuery, projectQuery, reportQuery, slipsQuery } from "../api/queries
 import { Empty } from "../components/controls";
 import { Keycap } from "../components/Keycap";
 import { ModelLine, RetrainButton } from "../project/Model";
-import { Page, Pending } from "../shell/Page";
+import { Page, Pending, ProjectTrail } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
 import { AoiTable } from "./AoiTable";
 import { Confusions, EvidenceCard } from "./Habits";
@@ -26,16 +26,8 @@ export function ModelPage({ projectId }: { projectId: string }) {
   if (!project.data || !everyAoi.data || !report.data || !slips.data)
     return <Pending error={project.error ?? everyAoi.error ?? report.error ?? slips.error} />;
   const aois = inUseById(everyAoi.data);
-  const trail = (
-    <>
-      <Link href={projectRoute(projectId)} className="clip">
-        {project.data.name}
-      </Link>
-      <span className="last-crumb">Model</span>
-    </>
-  );
   return (
-    <Page title={`Model of ${project.data.name}`} trail={trail}>
+    <Page title={`Model of ${project.data.name}`} trail={<ProjectTrail project={project.data} here="Model" />}>
       <header className="page-header">
         <div className="spacer">
           <h1>Model</h1>

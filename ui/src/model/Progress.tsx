@@ -1,9 +1,10 @@
 import type { FitPoint } from "../api/types";
 import { Card } from "../components/controls";
 import { countOf, formatCount, formatShare } from "../format";
-import { describeHistory, scaleFloor } from "./history";
+import { describeHistory } from "./history";
+import { PLOT_LEFT, ShareAxis, shareScale } from "./ShareAxis";
 
-const PLOT = { left: 38, right: 350, top: 8, bottom: 100 };
+const PLOT = { left: PLOT_LEFT, right: 350, top: 8, bottom: 100 };
 
 export function Progress({ history }: { history: FitPoint[] }) {
   return (
@@ -24,21 +25,18 @@ export function Progress({ history }: { history: FitPoint[] }) {
 /** One step for each test, since the number of examples can also fall. */
 function Chart({ history }: { history: FitPoint[] }) {
   const { left, right, top, bottom } = PLOT;
-  const floor = scaleFloor(history);
+  const scale = shareScale(
+    history.flatMap((point) => [point.accuracy, point.macro_f1]),
+    top,
+    bottom,
+  );
   const xOf = (index: number) => left + ((right - left) * index) / (history.length - 1);
-  const yOf = (share: number) => bottom - ((bottom - top) * (share - floor)) / (1 - floor);
+  const { yOf } = scale;
   const line = (figure: "accuracy" | "macro_f1") =>
     history.map((point, index) => `${xOf(index)},${yOf(point[figure])}`).join(" ");
   return (
     <svg className="chart" viewBox="0 0 356 120" role="img" aria-label="Accuracy and macro F1 in each test">
-      {[floor, (floor + 1) / 2, 1].map((share) => (
-        <g key={share} transform={`translate(0 ${yOf(share)})`}>
-          <line x1={left} x2={right} />
-          <text x={left - 6} y={4} textAnchor="end">
-            {formatShare(share)}
-          </text>
-        </g>
-      ))}
+      <ShareAxis scale={scale} right={right} />
       <polyline points={line("macro_f1")} data-figure="macro_f1" />
       <polyline points={line("accuracy")} />
       {history.map((point, index) => (

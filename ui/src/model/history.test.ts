@@ -17,6 +17,6 @@ test("the history reads as a sentence, however short it is", () => {
 });
 
 test("the scale has room for every figure, and some height for a perfect model", () => {
-  const histories = [[point(1, 0.9, 0.45), point(2, 0.7)], [point(1, 1)], [point(1, 0)]];
+  const histories = [[0.9, 0.45, 0.7], [1], [0]];
   expect(histories.map(scaleFloor)).toEqual([0.4, 0.8, 0]);
 });

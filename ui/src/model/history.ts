@@ -12,7 +12,7 @@ export function describeHistory(history: FitPoint[]) {
 }
 
 /** The foot of the chart's scale: a fifth under which no figure lies. The top is 1. */
-export function scaleFloor(history: FitPoint[]) {
-  const lowest = Math.min(0.8, ...history.flatMap((point) => [point.accuracy, point.macro_f1]));
+export function scaleFloor(shares: number[]) {
+  const lowest = Math.min(0.8, ...shares);
   return Math.floor(lowest * 5) / 5;
 }

@@ -1,44 +1,48 @@
+import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Aoi, Project, Recording } from "../api/types";
-import { Button } from "../components/controls";
-import { countOf } from "../format";
-import { workspaceRoute } from "../shell/routes";
+import { reviewQuery } from "../api/queries";
+import type { Project, Recording, Review } from "../api/types";
+import { STEPS } from "../review/steps";
+import { reviewRoute, workspaceRoute } from "../shell/routes";
 
-type Props = { project: Project; recordings: Recording[]; aois: Aoi[] };
+type Props = { project: Project; recordings: Recording[] };
+type Advice = { title: string; detail: string; action?: ReactNode };
 
-function chooseStep({ project, recordings, aois }: Props): { title: string; detail: string; action?: ReactNode } {
+function InOrderLink({ project, recordings }: Props) {
+  const open = recordings.filter(
+    (recording) => recording.state === "ready" && recording.labelled_count < recording.fixation_count,
+  );
+  const next = open.find((recording) => recording.labelled_count > 0) ?? open[0];
+  return (
+    next && (
+      <Link href={workspaceRoute(project.id, next.id)} className="button" title={next.name}>
+        Label in order
+      </Link>
+    )
+  );
+}
+
+function chooseStep({ project, recordings }: Props, review: Review | undefined): Advice {
   if (recordings.every(({ state }) => state === "failed")) {
     return {
       title: "Add a recording",
       detail: "Drop its folder anywhere on this page. One folder can hold many recordings.",
     };
   }
-  if (!aois.some((aoi) => aoi.kind === "custom" && !aoi.removed)) {
+  const next = review?.steps.find(({ step }) => step === review.next_step);
+  if (recordings.some(({ state }) => state === "ready") && (next || !review)) {
     return {
-      title: "Name your areas of interest",
-      detail: "Each one gets a key. You can add more while you label.",
+      title: next ? STEPS[next.step].advice : "Review the study",
+      detail: next?.message ?? "Decide a few percent of it, and check the rest.",
       action: (
-        <Button look="primary" onClick={() => document.getElementById("new-aoi")?.focus()}>
-          Add an AOI
-        </Button>
-      ),
-    };
-  }
-  const open = recordings.filter(
-    (recording) => recording.state === "ready" && recording.labelled_count < recording.fixation_count,
-  );
-  const next = open.find((recording) => recording.labelled_count > 0) ?? open[0];
-  if (next) {
-    const left = `${countOf(next.fixation_count - next.labelled_count, "fixation")} to go.`;
-    return {
-      title: `Label ${next.name}`,
-      detail: project.assisted ? `${left} Suggestions improve as you label.` : left,
-      action: (
-        <Link href={workspaceRoute(project.id, next.id)} className="button" data-look="primary">
-          {next.labelled_count > 0 ? "Continue labelling" : "Start labelling"} <ArrowRight />
-        </Link>
+        <div className="row">
+          <InOrderLink project={project} recordings={recordings} />
+          <Link href={reviewRoute(project.id, next?.step)} className="button" data-look="primary">
+            {project.labelled_count > 0 ? "Continue the review" : "Start the review"} <ArrowRight />
+          </Link>
+        </div>
       ),
     };
   }
@@ -49,7 +53,8 @@ function chooseStep({ project, recordings, aois }: Props): { title: string; deta
 }
 
 export function NextStep(props: Props) {
-  const { title, detail, action } = chooseStep(props);
+  const { data: review } = useQuery(reviewQuery(props.project.id));
+  const { title, detail, action } = chooseStep(props, review);
   return (
     <section className="card next-step" aria-label="Next step">
       <div>

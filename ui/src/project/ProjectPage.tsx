@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download, FileUp, Pencil } from "lucide-react";
+import { Download, FileUp, ListChecks, Pencil } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { AoiCard } from "../aois/AoiCard";
 import { projectUrl } from "../api/client";
 import { useNotices } from "../api/notices";
@@ -8,8 +9,9 @@ import { aoisQuery, projectQuery, recordingsQuery } from "../api/queries";
 import { Button, Field, IconButton } from "../components/controls";
 import { FormDialog, NameDialog } from "../components/Dialog";
 import { toast } from "../components/Toasts";
-import { countOf, formatCount } from "../format";
+import { automaticNote, countOf, formatCount } from "../format";
 import { Page, Pending } from "../shell/Page";
+import { reviewRoute } from "../shell/routes";
 import { ModelCard } from "./Model";
 import { NextStep } from "./NextStep";
 import { describeSize } from "./ProjectsPage";
@@ -34,10 +36,14 @@ export function ProjectPage({ projectId }: { projectId: string }) {
           </div>
           <p className="muted">
             {describeSize(project)}
-            {project.fixation_count > 0 && ` · ${formatCount(project.labelled_count)} labelled`}
+            {project.fixation_count > 0 &&
+              ` · ${formatCount(project.labelled_count)} labelled${automaticNote(project.automatic_count)}`}
           </p>
         </div>
         <span className="spacer" />
+        <Link href={reviewRoute(projectId)} className="button">
+          <ListChecks /> Review
+        </Link>
         <Button icon={FileUp} onClick={() => open("import")}>
           Import labels
         </Button>
@@ -47,7 +53,7 @@ export function ProjectPage({ projectId }: { projectId: string }) {
       </header>
       <div className="columns">
         <div>
-          <NextStep project={project} recordings={recordings} aois={aois} />
+          <NextStep project={project} recordings={recordings} />
           <RecordingsCard project={project} recordings={recordings} />
         </div>
         <div>

@@ -9,7 +9,7 @@ import type { Project } from "../api/types";
 import { Button, Empty, Meter } from "../components/controls";
 import { FormDialog, NameField } from "../components/Dialog";
 import { toast } from "../components/Toasts";
-import { countOf, formatCount, formatShare } from "../format";
+import { automaticNote, countOf, formatCount, formatShare } from "../format";
 import { Page, Pending } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
 
@@ -72,9 +72,11 @@ function ProjectCard({ project }: { project: Project }) {
     <Link href={projectRoute(project.id)} className="card">
       <h2 className="clip">{project.name}</h2>
       <p className="muted">{describeSize(project)}</p>
-      <Meter label="Labelled" value={labelled} total={total} />
+      <Meter label="Labelled" value={labelled} automatic={project.automatic_count} total={total} />
       <small className="row">
-        <span className="spacer">{formatCount(labelled)} labelled</span>
+        <span className="spacer">
+          {formatCount(labelled)} labelled{automaticNote(project.automatic_count)}
+        </span>
         {formatShare(labelled / (total || 1))}
       </small>
     </Link>

@@ -2,7 +2,7 @@ import { CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Project, Recording } from "../api/types";
-import { Card, IconButton, Meter, Name } from "../components/controls";
+import { AutomaticCount, Card, IconButton, Meter, Name } from "../components/controls";
 import { FormDialog, NameDialog } from "../components/Dialog";
 import { formatCount, formatShare, formatTime } from "../format";
 import { workspaceRoute } from "../shell/routes";
@@ -75,8 +75,11 @@ function RecordingRows({ project, recording }: { project: Project; recording: Re
         <td>
           {state !== "failed" && (
             <div className="row">
-              <Meter label="Labelled" value={labelled} total={total} />
-              {formatCount(labelled)} of {formatCount(total)}
+              <Meter label="Labelled" value={labelled} automatic={recording.automatic_count} total={total} />
+              <span className="stacked">
+                {formatCount(labelled)} of {formatCount(total)}
+                <AutomaticCount count={recording.automatic_count} />
+              </span>
             </div>
           )}
         </td>

@@ -8,6 +8,7 @@ import { ModelPage } from "../model/ModelPage";
 import { usePreferences } from "../preferences";
 import { ProjectPage } from "../project/ProjectPage";
 import { ProjectsPage } from "../project/ProjectsPage";
+import { ReviewPage } from "../review/ReviewPage";
 import { WorkspacePage } from "../workspace/WorkspacePage";
 import { Saving } from "../writes/Saving";
 import { Pending } from "./Page";
@@ -41,6 +42,9 @@ function SignedIn() {
         </Route>
         <Route path="/projects/:projectId/model">
           {({ projectId }) => <ModelPage key={projectId} projectId={projectId} />}
+        </Route>
+        <Route path="/projects/:projectId/review/:step?">
+          {({ projectId, step }) => <ReviewPage key={projectId} projectId={projectId} stepName={step} />}
         </Route>
         <Route path="/projects/:projectId/recordings/:recordingId">{(ids) => <WorkspacePage {...ids} />}</Route>
         <Route>

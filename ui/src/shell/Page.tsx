@@ -2,10 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle, LogOut, Monitor, Moon, SearchX, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { Project } from "../api/types";
 import { Empty, IconButton } from "../components/controls";
 import { usePreferences } from "../preferences";
 import { SaveState } from "../writes/Saving";
 import logo from "./logo.svg";
+import { projectRoute } from "./routes";
 import { ServiceBanner } from "./ServiceBanner";
 import { signOut } from "./SignIn";
 
@@ -47,6 +49,17 @@ export function TopBar({ title, trail, tools = <SaveState quietWhenSaved /> }: T
         </div>
       </header>
       <ServiceBanner />
+    </>
+  );
+}
+
+export function ProjectTrail({ project, here }: { project: Project; here: string }) {
+  return (
+    <>
+      <Link href={projectRoute(project.id)} className="clip">
+        {project.name}
+      </Link>
+      <span className="last-crumb">{here}</span>
     </>
   );
 }

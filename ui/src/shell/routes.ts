@@ -1,3 +1,5 @@
+import type { Step } from "../api/types";
+
 export function projectRoute(projectId: string) {
   return `/projects/${projectId}`;
 }
@@ -9,4 +11,10 @@ export function workspaceRoute(projectId: string, recordingId: string, vendorId?
 
 export function modelRoute(projectId: string) {
   return `${projectRoute(projectId)}/model`;
+}
+
+/** Without a step, it leads to the one that is recommended. */
+export function reviewRoute(projectId: string, step?: Step, query?: Record<string, string | number>) {
+  const pairs = Object.entries(query ?? {}).map(([name, value]) => [name, String(value)]);
+  return `${projectRoute(projectId)}/review${step ? `/${step}` : ""}${query ? `?${new URLSearchParams(pairs)}` : ""}`;
 }

@@ -3,8 +3,16 @@ import type { Mark } from "./scene";
 
 const FILLED_BARS = { high: 3, medium: 2, low: 1 };
 
-/** Filled with a tick for a label. Hollow for a suggestion, with a bar for each level of confidence. */
+/** A tick for a label, and a square with an A for an automatic one. Hollow for a suggestion, with a bar for each level of confidence. */
 export const Badge = memo(function Badge({ level }: { level: Mark["level"] | undefined }) {
+  if (level === "automatic") {
+    return (
+      <svg className="badge" data-level={level} viewBox="0 0 18 18" role="img" aria-label="Labelled automatically">
+        <rect x={1.5} y={1.5} width={15} height={15} rx={3.5} />
+        <path d="M5.8 13 9 5l3.2 8M7 10.6h4" style={{ strokeWidth: 1.6 }} />
+      </svg>
+    );
+  }
   const name = !level ? "Unlabelled" : level === "label" ? "Labelled" : `Suggested with ${level} confidence`;
   return (
     <svg className="badge" data-level={level} viewBox="0 0 18 18" role="img" aria-label={name}>

@@ -1,35 +1,5 @@
-import type { LucideIcon } from "lucide-react";
-import { memo } from "react";
-import { Button, IconButton } from "../components/controls";
-import { Keycap, keyText } from "../components/Keycap";
-import { COMMANDS, type Command } from "./keys";
-import { useControls } from "./useControls";
+import type { ComponentType } from "react";
+import { CommandButton as AnyButton, type CommandButtonProps } from "../labelling/CommandButton";
+import type { Command } from "./keys";
 
-type Props = {
-  command: Command;
-  icon?: LucideIcon;
-  text?: string;
-  disabled?: boolean;
-  pressed?: boolean;
-  primary?: boolean;
-};
-
-/** With text it shows its key. Without, it is an icon whose tooltip does. */
-export const CommandButton = memo(function CommandButton({ command, text, pressed, primary, ...rest }: Props) {
-  const controls = useControls();
-  const { title, keys } = COMMANDS[command];
-  const [key = ""] = keys;
-  const shared = {
-    ...rest,
-    title: `${title} (${keyText(key)})`,
-    "aria-pressed": pressed,
-    onClick: () => controls.run(command),
-  };
-  if (!text) return <IconButton label={title} {...shared} />;
-  return (
-    <Button look={primary ? "primary" : "quiet"} {...shared}>
-      {text}
-      <Keycap name={key} />
-    </Button>
-  );
-});
+export const CommandButton: ComponentType<CommandButtonProps<Command>> = AnyButton;

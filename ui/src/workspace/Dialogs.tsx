@@ -7,12 +7,12 @@ import { aoisQuery, historyQuery } from "../api/queries";
 import type { LabelledExample } from "../api/types";
 import { Button, ErrorText, Field } from "../components/controls";
 import { Dialog, FormDialog } from "../components/Dialog";
-import { Keycap } from "../components/Keycap";
+import { AoiPicker } from "../labelling/AoiPicker";
+import { KeySheet } from "../labelling/KeySheet";
 import { ExampleCrop } from "../model/ExampleCrop";
-import { isAvailable } from "./actions";
+import { availableCommands } from "./actions";
 import { SOURCE_TEXTS } from "./Inspector";
-import { COMMANDS, type Command } from "./keys";
-import { AoiPicker, RecordingPicker } from "./Pickers";
+import { RecordingPicker } from "./RecordingPicker";
 import { fixationAt } from "./scene";
 import type { WorkspaceState } from "./useWorkspace";
 
@@ -22,7 +22,7 @@ export function Dialogs({ state }: { state: WorkspaceState }) {
   const onClose = () => state.openDialog(null);
   switch (state.dialog) {
     case "findAoi":
-      return <AoiPicker scene={state.scene} onClose={onClose} />;
+      return <AoiPicker projectId={state.scene.project.id} aois={state.scene.aois} onClose={onClose} />;
     case "findRecording":
       return <RecordingPicker scene={state.scene} onClose={onClose} />;
     case "addAoi":
@@ -34,7 +34,13 @@ export function Dialogs({ state }: { state: WorkspaceState }) {
     case "thresholds":
       return <ThresholdsDialog state={state} onClose={onClose} />;
     case "keySheet":
-      return <KeySheet state={state} onClose={onClose} />;
+      return (
+        <KeySheet
+          commands={availableCommands(state.scene.project.assisted)}
+          aois={state.scene.aois}
+          onClose={onClose}
+        />
+      );
     case null:
       return null;
     default:
@@ -112,50 +118,14 @@ function HistoryDialog({ state: { scene, selection }, onClose }: Props) {
               <li key={event.number}>
                 <b>{aoi ? `${aoiName(aoi)}${aoi.removed ? " (removed)" : ""}` : "No label"}</b>
                 <small>
-                  {event.undo ? "Undo or redo" : aoi ? SOURCE_TEXTS[event.source] : "Cleared"} · {event.user} ·{" "}
+                  {event.undo ? "Undo or redo" : aoi ? SOURCE_TEXTS[event.source] : "Cleared"}
+                  {event.check !== null && ` · accepted by check ${event.check}`} · {event.user} ·{" "}
                   {new Date(event.at).toLocaleString()}
                 </small>
               </li>
             );
           })}
       </ol>
-    </Dialog>
-  );
-}
-
-function KeySheet({ state, onClose }: Props) {
-  const commands = (Object.keys(COMMANDS) as Command[])
-    .filter((command) => isAvailable(command, state.scene.project.assisted))
-    .map((command) => COMMANDS[command]);
-  const builtIns = [...state.scene.aois.values()].filter((aoi) => aoi.kind !== "custom");
-  const rows = [
-    { group: "Label", title: "Give an AOI", keys: ["1–9", "A–Z", "shift+A–Z"] },
-    ...builtIns.map((aoi) => ({ group: "Label", title: aoiName(aoi), keys: [aoi.key ?? ""] })),
-    ...commands,
-  ];
-  return (
-    <Dialog title="Keys" shape="wide" onClose={onClose}>
-      <div className="key-sheet">
-        {[...new Set(rows.map((row) => row.group))].map((group) => (
-          <section key={group}>
-            <h3>{group}</h3>
-            <dl>
-              {rows
-                .filter((row) => row.group === group)
-                .map(({ title, keys }) => (
-                  <div key={title}>
-                    <dt>{title}</dt>
-                    <dd>
-                      {keys.map((key) => (
-                        <Keycap key={key} name={key} />
-                      ))}
-                    </dd>
-                  </div>
-                ))}
-            </dl>
-          </section>
-        ))}
-      </div>
     </Dialog>
   );
 }

@@ -32,6 +32,7 @@ export function GazeCircle({ recording, xPx, yPx, mark, offer }: Props) {
           ) : (
             <>
               {mark && <Name text={aoiName(mark.aoi)} />}
+              {mark?.level === "automatic" && <small>automatic</small>}
               {mark?.confidence !== undefined && <small>{formatChance(mark.confidence)}</small>}
             </>
           )}

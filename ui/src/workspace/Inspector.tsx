@@ -1,21 +1,15 @@
 import { History, RefreshCw } from "lucide-react";
-import { memo, useState } from "react";
-import { AoiTag } from "../aois/AoiTag";
 import { aoiName } from "../aois/aoi";
-import type { Aoi } from "../api/types";
 import { Name } from "../components/controls";
-import { keepInSight } from "../components/Picker";
 import { countOf, formatChance, formatCount } from "../format";
+import { Palette } from "../labelling/Palette";
+import { Picture } from "../labelling/Picture";
 import { Badge } from "./Badge";
 import { CommandButton } from "./CommandButton";
-import { Picture } from "./Picture";
 import { Reasons } from "./Reasons";
 import { fixationAt } from "./scene";
 import { bounds } from "./selection";
-import { useControls } from "./useControls";
 import type { WorkspaceState } from "./useWorkspace";
-
-const MAX_AOIS_IN_ONE_COLUMN = 8;
 
 export const SOURCE_TEXTS = {
   typed: "Labelled",
@@ -52,8 +46,12 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
   const { first, last } = bounds(selection);
   const mark = assistance.markAt(first);
   if (last > first) {
-    const suggested = assistance.confirmable.length;
-    const detail = suggested ? countOf(suggested, "suggestion") : "One key labels them all";
+    const offered = [
+      [assistance.confirmable.length, "suggestion"],
+      [assistance.automatic.length, "automatic label"],
+    ] as const;
+    const counts = offered.filter(([count]) => count > 0).map(([count, noun]) => countOf(count, noun));
+    const detail = counts.join(", ") || "One key labels them all";
     return { title: `${formatCount(last - first + 1)} selected`, detail };
   }
   if (mark?.confidence !== undefined) {
@@ -76,6 +74,7 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
 
 function Verdict({ state }: { state: WorkspaceState }) {
   const { title, detail, level } = describeSelection(state);
+  const { confirmable, automatic } = state.assistance;
   return (
     <div className="verdict">
       {level && <Badge level={level} />}
@@ -85,54 +84,7 @@ function Verdict({ state }: { state: WorkspaceState }) {
         </b>
         <small className="clip">{detail}</small>
       </p>
-      {state.assistance.confirmable.length > 0 && <CommandButton command="confirm" text="Confirm" primary />}
+      {confirmable.length + automatic.length > 0 && <CommandButton command="confirm" text="Confirm" primary />}
     </div>
   );
 }
-
-/** Scrolling under the pointer would give the next click to another AOI. */
-function showUnlessPointing(button: HTMLElement | null) {
-  if (!button?.closest(".palette:hover")) keepInSight(button);
-}
-
-type PaletteProps = { aois: ReadonlyMap<number, Aoi>; current: Aoi | undefined; suggested: boolean };
-
-const Palette = memo(function Palette({ aois, current, suggested }: PaletteProps) {
-  const controls = useControls();
-  const [pointedId, point] = useState(0);
-  const dense = aois.size > MAX_AOIS_IN_ONE_COLUMN;
-  const explained = aois.get(pointedId) ?? current;
-  return (
-    <>
-      <header className="panel-bar">
-        <h2>AOIs</h2>
-        <CommandButton command="findAoi" text="Find" />
-        <CommandButton command="addAoi" text="Add" />
-      </header>
-      <ul className="palette" data-dense={dense} onPointerLeave={() => point(0)} onBlur={() => point(0)}>
-        {[...aois.values()].map((aoi) => (
-          <li key={aoi.id}>
-            <button
-              type="button"
-              ref={aoi === current && dense ? showUnlessPointing : undefined}
-              aria-current={aoi === current}
-              data-suggested={suggested}
-              onClick={() => controls.label(aoi.id)}
-              onPointerEnter={() => point(aoi.id)}
-              onFocus={() => point(aoi.id)}
-            >
-              <AoiTag aoi={aoi} />
-            </button>
-          </li>
-        ))}
-      </ul>
-      <div className="definition">
-        {explained?.definition && (
-          <p className="two-lines" title={explained.definition}>
-            <b>{aoiName(explained)}:</b> {explained.definition}
-          </p>
-        )}
-      </div>
-    </>
-  );
-});

@@ -6,13 +6,13 @@ import { aoiName } from "../aois/aoi";
 import { similarQuery } from "../api/queries";
 import type { LabelledExample } from "../api/types";
 import { formatShare } from "../format";
+import { useControls } from "../labelling/useControls";
 import { describePlace, ExampleCrop, exampleKey } from "../model/ExampleCrop";
 import { workspaceRoute } from "../shell/routes";
 import { ChoiceTag } from "./ChoiceTag";
 import type { Offer } from "./scene";
 import { single } from "./selection";
 import { groupSimilar, SIMILAR_COUNT } from "./similar";
-import { useControls } from "./useControls";
 import { REST_MS, type WorkspaceState } from "./useWorkspace";
 
 function describeOffer({ first, second, doubt }: Offer) {

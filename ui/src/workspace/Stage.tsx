@@ -1,24 +1,18 @@
-import { CircleCheck, Flag, ImageOff, LoaderCircle, Pause, Play, Repeat, SkipBack, SkipForward } from "lucide-react";
-import { type CSSProperties, useState } from "react";
+import { CircleCheck, Flag, Pause, Play, Repeat, SkipBack, SkipForward } from "lucide-react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { Button, Switch } from "../components/controls";
 import { formatCount, formatTime } from "../format";
+import { Frame } from "../labelling/Frame";
 import { usePreferences } from "../preferences";
 import { projectRoute } from "../shell/routes";
 import { CommandButton } from "./CommandButton";
 import { GazeCircle } from "./GazeCircle";
-import { Picture } from "./Picture";
 import { Player } from "./Player";
 import { fixationAt } from "./scene";
 import type { WorkspaceState } from "./useWorkspace";
 
 const SPEEDS = [1, 2, 0.25, 0.5];
-
-const WITHOUT_STILL = {
-  absent: { Icon: ImageOff, text: "The video has no picture for this fixation. You can still label it." },
-  failed: { Icon: ImageOff, text: "The picture could not be loaded. Trying again…" },
-  loading: { Icon: LoaderCircle, text: "Loading the picture…" },
-};
 
 export function Stage({ state }: { state: WorkspaceState }) {
   const { scene, selection, pictures, playback, labelling } = state;
@@ -26,22 +20,15 @@ export function Stage({ state }: { state: WorkspaceState }) {
   const fixation = fixationAt(scene, selection.focus);
   const note = labelling.flags.get(selection.focus);
   const [speed, setSpeed] = useState(1);
-  const missing = pictures.state === "ready" ? null : WITHOUT_STILL[pictures.state];
   return (
     <section className="stage" aria-label="Video">
       <div className="viewer">
-        <div
-          className="frame"
-          data-state={pictures.state}
-          style={{ "--ratio": recording.width_px / recording.height_px } as CSSProperties}
-        >
-          <Picture bitmap={pictures.still} label={`Still of fixation ${fixation.vendorId}`} />
-          {missing ? (
-            <p className="no-still">
-              <missing.Icon className={pictures.state === "loading" ? "spin" : undefined} />
-              {missing.text}
-            </p>
-          ) : (
+        <Frame
+          bitmap={pictures.still}
+          state={pictures.state}
+          ratio={recording.width_px / recording.height_px}
+          label={`Still of fixation ${fixation.vendorId}`}
+          gaze={
             <GazeCircle
               recording={recording}
               xPx={fixation.xPx}
@@ -49,9 +36,10 @@ export function Stage({ state }: { state: WorkspaceState }) {
               mark={state.assistance.markAt(selection.focus)}
               offer={state.assistance.offerAt(selection.focus)}
             />
-          )}
+          }
+        >
           {playback !== "still" && <Player key={playback} state={state} speed={speed} />}
-        </div>
+        </Frame>
         <div className="overlays top">
           {labelling.labelledCount === scene.count && (
             <p>

@@ -1,34 +1,51 @@
-import { ChartLine, ChevronDown, Keyboard, Redo2, Undo2 } from "lucide-react";
+import { ChartLine, ChevronDown, Keyboard, ListChecks, Redo2, Undo2 } from "lucide-react";
 import { memo, useRef } from "react";
 import { Link } from "wouter";
 import { Button, Meter, Name } from "../components/controls";
-import { formatCount, formatShare } from "../format";
+import { automaticNote, formatCount, formatShare } from "../format";
+import { ControlsContext, useBoundControls, useControls } from "../labelling/useControls";
 import { ModelLine, ModeSwitch } from "../project/Model";
 import { TopBar } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
 import { SaveState } from "../writes/Saving";
+import { labelSelection, run } from "./actions";
 import { CommandButton } from "./CommandButton";
 import { Dialogs } from "./Dialogs";
 import { FixationList } from "./FixationList";
 import { Inspector } from "./Inspector";
+import { COMMANDS } from "./keys";
 import type { StoredFlags, StoredLabels } from "./labels";
 import { Stage } from "./Stage";
 import type { Scene } from "./scene";
 import { Timeline } from "./Timeline";
 import { TrustPanel } from "./TrustPanel";
-import { ControlsContext, useBoundControls, useControls } from "./useControls";
 import { useWorkspace } from "./useWorkspace";
 
 export function Workspace({ scene, labels, flags }: { scene: Scene; labels: StoredLabels; flags: StoredFlags }) {
   const state = useWorkspace(scene, labels, flags);
   const list = useRef<HTMLDivElement>(null);
-  const controls = useBoundControls(state, list);
+  const controls = useBoundControls(
+    COMMANDS,
+    {
+      aois: scene.aois,
+      run: (command) => run(state, command),
+      label: (aoiId) => labelSelection(state, aoiId),
+      showHint: state.showHint,
+    },
+    list,
+  );
   const { project } = scene;
-  const { labelledCount, history } = state.labelling;
+  const { labelledCount, automaticCount, history } = state.labelling;
   return (
     <ControlsContext value={controls}>
       <div className="screen">
-        <Bar scene={scene} labelledCount={labelledCount} canUndo={history.has("undo")} canRedo={history.has("redo")} />
+        <Bar
+          scene={scene}
+          labelledCount={labelledCount}
+          automaticCount={automaticCount}
+          canUndo={history.has("undo")}
+          canRedo={history.has("redo")}
+        />
         <main className="workspace">
           <section className="list-panel" aria-label="Fixation list">
             <header className="panel-bar">
@@ -50,9 +67,9 @@ export function Workspace({ scene, labels, flags }: { scene: Scene; labels: Stor
   );
 }
 
-type BarProps = { scene: Scene; labelledCount: number; canUndo: boolean; canRedo: boolean };
+type BarProps = { scene: Scene; labelledCount: number; automaticCount: number; canUndo: boolean; canRedo: boolean };
 
-const Bar = memo(function Bar({ scene, labelledCount, canUndo, canRedo }: BarProps) {
+const Bar = memo(function Bar({ scene, labelledCount, automaticCount, canUndo, canRedo }: BarProps) {
   return (
     <TopBar
       title={scene.recording.name}
@@ -60,9 +77,9 @@ const Bar = memo(function Bar({ scene, labelledCount, canUndo, canRedo }: BarPro
       tools={
         <>
           <div className="progress">
-            <Meter label="Labelled" value={labelledCount} total={scene.count} />
+            <Meter label="Labelled" value={labelledCount} automatic={automaticCount} total={scene.count} />
             <span>
-              <b>{formatCount(labelledCount)}</b> of {formatCount(scene.count)} labelled
+              <b>{formatCount(labelledCount)}</b> of {formatCount(scene.count)} labelled{automaticNote(automaticCount)}
             </span>
             <span>{formatShare(labelledCount / scene.count)}</span>
           </div>
@@ -100,6 +117,7 @@ const StatusBar = memo(function StatusBar({ scene: { project, recording } }: { s
       {project.assisted ? <ModelLine projectId={project.id} /> : <p>Manual mode: suggestions are off.</p>}
       <span className="spacer" />
       {project.assisted && recording.suggestions === "failed" && <p>Suggestions for this recording have failed.</p>}
+      <CommandButton command="review" icon={ListChecks} text="Review" />
       <CommandButton command="modelPanel" icon={ChartLine} text="Model" />
       <CommandButton command="keySheet" icon={Keyboard} text="Keys" />
     </footer>

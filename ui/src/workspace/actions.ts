@@ -1,9 +1,9 @@
 import { navigate } from "wouter/use-browser-location";
-import { keyText } from "../components/Keycap";
 import { dismissToasts } from "../components/Toasts";
 import { countOf } from "../format";
+import { decisionMs, NOT_SEEN } from "../labelling/seen";
 import { setGreenFrom, usePreferences } from "../preferences";
-import { modelRoute, workspaceRoute } from "../shell/routes";
+import { modelRoute, reviewRoute, workspaceRoute } from "../shell/routes";
 import { COMMANDS, type Command } from "./keys";
 import { fixationAt } from "./scene";
 import { bounds, moveTo, selectedPositions, single } from "./selection";
@@ -14,24 +14,22 @@ import type { WorkspaceState } from "./useWorkspace";
 
 const PAGE_SIZE = 10;
 const TRUST_STEP = 0.01;
-const MAX_DECISION_MS = 2 ** 31 - 1;
+const NEEDS_ASSISTANCE = "This key is for suggestions. Switch on Assisted mode to get them.";
 
 type Choice = { position: number; aoiId: number | null };
 
 /** The one way to a label, so that none is given unseen. */
-function decide(state: WorkspaceState, choices: Choice[], source: Decision["source"]) {
+function decide(state: WorkspaceState, choices: Choice[], singleSource: Decision["source"]) {
   const seenSinceMs = state.seenSinceMs.current;
   state.setPlayback("still");
   if (seenSinceMs === null) {
-    state.showHint(
-      state.playback === "play"
-        ? "Paused. Press again to label this fixation."
-        : "Not labelled: the picture was not on screen yet.",
-    );
+    state.showHint(state.playback === "play" ? "Paused. Press again to label this fixation." : NOT_SEEN);
     return false;
   }
-  const decision_ms = Math.min(Math.round(performance.now() - seenSinceMs), MAX_DECISION_MS);
-  state.labelling.give(choices, { source, decision_ms, assisted: state.assistance.confirmable.length > 0 });
+  // Of a run, only the fixation in focus was seen.
+  const source = choices.filter(({ aoiId }) => aoiId !== null).length > 1 ? "bulk" : singleSource;
+  const assisted = state.assistance.confirmable.length + state.assistance.automatic.length > 0;
+  state.labelling.give(choices, { source, decision_ms: decisionMs(seenSinceMs), assisted });
   state.showHint(null);
   return true;
 }
@@ -48,19 +46,15 @@ export function labelSelection(state: WorkspaceState, aoiId: number) {
   if (decide(state, choices, "typed")) advance(state);
 }
 
-export function labelByKey(state: WorkspaceState, key: string) {
-  const aoi = [...state.scene.aois.values()].find((candidate) => candidate.key === key);
-  if (aoi) labelSelection(state, aoi.id);
-  else state.showHint(`No AOI has the key ${keyText(key)}.`);
-}
-
 function confirm(state: WorkspaceState) {
-  const { confirmable } = state.assistance;
+  const { confirmable, automatic } = state.assistance;
+  const choices = [...confirmable, ...automatic].sort((a, b) => a.position - b.position);
   const nowMs = performance.now();
-  if (confirmable.length === 0) state.showHint("No suggestion to confirm here.");
+  if (choices.length === 0)
+    state.showHint(state.scene.project.assisted ? "No suggestion to confirm here." : NEEDS_ASSISTANCE);
   else if (confirmable.some((suggestion) => isTooFresh(suggestion, nowMs))) {
     state.showHint("This suggestion has just changed. Check it, then press Space again.");
-  } else if (decide(state, confirmable, "confirmed")) advance(state);
+  } else if (decide(state, choices, "confirmed")) advance(state);
 }
 
 function clear(state: WorkspaceState) {
@@ -134,6 +128,7 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   play: (state) => togglePlayback(state, "play"),
   loop: (state) => togglePlayback(state, "loop"),
   modelPanel: openModelPanel,
+  review: (state) => navigate(reviewRoute(state.scene.project.id)),
   cancel: (state) => {
     dismissToasts();
     move(state, 0);
@@ -141,11 +136,17 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   keySheet: (state) => state.openDialog("keySheet"),
 };
 
-export function isAvailable(command: Command, assisted: boolean) {
+function isAvailable(command: Command, assisted: boolean) {
   return assisted || COMMANDS[command].group !== "Suggestions";
+}
+
+export function availableCommands(assisted: boolean) {
+  return (Object.keys(COMMANDS) as Command[])
+    .filter((command) => isAvailable(command, assisted))
+    .map((command) => COMMANDS[command]);
 }
 
 export function run(state: WorkspaceState, command: Command) {
   if (isAvailable(command, state.scene.project.assisted)) ACTIONS[command](state);
-  else state.showHint("This key is for suggestions. Switch on Assisted mode to get them.");
+  else state.showHint(NEEDS_ASSISTANCE);
 }

@@ -7,9 +7,28 @@ import { indexAtTime } from "./selection";
 const UNLABELLED = "#8890a038";
 const SUGGESTION_ALPHA = 0.3;
 const MIN_LETTER_PX = 10;
+const HATCH_PX = 4;
+const HATCHED_EDGE_PX = 6;
 
 export type Span = { fromMs: number; untilMs: number };
 export type Drawing = { scene: Scene; span: Span; markAt: MarkAt; widthPx: number; heightPx: number };
+
+/** Cuts slanted stripes out of what is drawn. */
+function hatch(pen: CanvasRenderingContext2D, x: number, top: number, widthPx: number, heightPx: number) {
+  pen.save();
+  pen.beginPath();
+  pen.rect(x, top, widthPx, heightPx);
+  pen.clip();
+  pen.beginPath();
+  for (let foot = x - (x % HATCH_PX) - 4 * HATCH_PX; foot < x + widthPx; foot += HATCH_PX) {
+    pen.moveTo(foot, top + heightPx);
+    pen.lineTo(foot + heightPx, top);
+  }
+  pen.globalCompositeOperation = "destination-out";
+  pen.strokeStyle = "#000";
+  pen.stroke();
+  pen.restore();
+}
 
 /** Samples one fixation a pixel, so that its cost does not grow with the recording. Suggestions are half as high. */
 export function drawOverview(pen: CanvasRenderingContext2D, { scene, span, markAt, widthPx, heightPx }: Drawing) {
@@ -19,14 +38,15 @@ export function drawOverview(pen: CanvasRenderingContext2D, { scene, span, markA
     const isAlike = (other = markAt(positionAt(x + runPx))) => other?.aoi === mark?.aoi && other?.level === mark?.level;
     for (runPx = 1; x + runPx < widthPx && isAlike(); ) runPx++;
     if (!mark) continue;
-    const top = mark.level === "label" ? 0 : heightPx / 2;
+    const top = mark.confidence === undefined ? 0 : heightPx / 2;
     pen.globalAlpha = top ? 2 * SUGGESTION_ALPHA : 1;
     pen.fillStyle = mark.aoi.colour;
     pen.fillRect(x, top, runPx, heightPx - top);
+    if (mark.level === "automatic") hatch(pen, x, 0, runPx, heightPx);
   }
 }
 
-/** A block for each fixation with its AOI's key: filled for a label, hollow for a suggestion. */
+/** A block for each fixation with its AOI's key: filled for a label, hatched if automatic, hollow for a suggestion. */
 export function drawDetail(pen: CanvasRenderingContext2D, { scene, span, markAt, widthPx, heightPx }: Drawing) {
   const pxPerMs = widthPx / (span.untilMs - span.fromMs);
   const style = getComputedStyle(pen.canvas);
@@ -42,7 +62,7 @@ export function drawDetail(pen: CanvasRenderingContext2D, { scene, span, markAt,
       Math.max(2, Math.round((endMs - startMs) * pxPerMs) - 1),
     ];
     const mark = markAt(position);
-    const hollow = mark && mark.level !== "label";
+    const hollow = mark?.confidence !== undefined;
     pen.beginPath();
     pen.roundRect(x + 0.5, 0.5, blockPx - 1, heightPx - 1, 3);
     pen.fillStyle = pen.strokeStyle = mark?.aoi.colour ?? UNLABELLED;
@@ -51,6 +71,9 @@ export function drawDetail(pen: CanvasRenderingContext2D, { scene, span, markAt,
     pen.globalAlpha = 1;
     if (!mark) continue;
     pen.stroke();
+    if (mark.level === "automatic") {
+      for (const top of [0, heightPx - HATCHED_EDGE_PX]) hatch(pen, x, top, blockPx, HATCHED_EDGE_PX);
+    }
     const letter = keyText(mark.aoi.key ?? "");
     pen.fillStyle = hollow ? ink : inkOn(mark.aoi.colour);
     if (blockPx >= MIN_LETTER_PX * letter.length) pen.fillText(letter, x + blockPx / 2, heightPx / 2 + 0.5);

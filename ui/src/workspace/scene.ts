@@ -12,7 +12,7 @@ export type Scene = {
 };
 
 /** What is drawn for a fixation: its label, or else its suggestion. */
-export type Mark = { aoi: Aoi; level: Level | "label"; confidence?: number };
+export type Mark = { aoi: Aoi; level: Level | "label" | "automatic"; confidence?: number };
 export type MarkAt = (position: number) => Mark | null;
 
 export type Choice = { aoi: Aoi; confidence: number };

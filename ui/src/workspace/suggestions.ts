@@ -1,8 +1,6 @@
 import type { Suggestions } from "../api/types";
+import { REACTION_MS } from "../labelling/seen";
 import { isSelected, type Selection } from "./selection";
-
-/** A key pressed sooner than this after a suggestion changed was meant for the one before. */
-export const REACTION_MS = 600;
 
 type Candidate = { aoiId: number; confidence: number };
 

@@ -1,4 +1,4 @@
-import type { Change } from "../writes/entry";
+import { type Change, popStanding } from "../writes/entry";
 import type { LabelColumn } from "./labels";
 
 /** A write that can be taken back: the labels that it gave and, in the same order, those that it replaced. */
@@ -29,9 +29,7 @@ export class UndoHistory {
 
   /** The write that takes back the latest step. Like the server, it leaves labels that have changed since. */
   reverse(direction: Direction, key: string, labels: LabelColumn) {
-    const steps = this.#steps[direction];
-    let last = steps.pop();
-    while (last && this.#wasRefused(last.key)) last = steps.pop();
+    const last = popStanding(this.#steps[direction], this.#wasRefused);
     if (!last) return null;
     const given = last.changes;
     const changes = last.replaced.filter(

@@ -9,7 +9,7 @@ import { currentFlags, newerChanges, type StoredFlags, type StoredLabels, withCh
 import { fixationAt, type Scene } from "./scene";
 import { type Direction, makeStep, UndoHistory } from "./undo";
 
-export type Decision = { source: "typed" | "confirmed"; decision_ms: number; assisted: boolean };
+export type Decision = { source: "typed" | "confirmed" | "bulk"; decision_ms: number; assisted: boolean };
 export type Labelling = ReturnType<typeof useLabels>;
 
 /** The recording's labels and flags as the user has left them, saved or not, and the ways to change them. */
@@ -35,10 +35,10 @@ export function useLabels(scene: Scene, storedLabels: StoredLabels, storedFlags:
   const flags = useMemo(() => currentFlags(storedFlags, entries), [storedFlags, entries]);
   const unsaved = useMemo(() => new Set(entries.filter(isUnsaved).flatMap(positionsOf)), [entries]);
   const aoiAt = useCallback((position: number) => aois.get(labels[position]?.aoiId ?? 0), [aois, labels]);
-  const labelledCount = useMemo(
-    () => labels.reduce((count, label) => (label && aois.has(label.aoiId) ? count + 1 : count), 0),
-    [aois, labels],
-  );
+  const { labelledCount, automaticCount } = useMemo(() => {
+    const live = labels.filter((label) => label && aois.has(label.aoiId));
+    return { labelledCount: live.length, automaticCount: live.filter((label) => label?.source === "automatic").length };
+  }, [aois, labels]);
 
   function enqueue(write: Write, changes: Change[], flag?: Entry["flag"]) {
     queue.add({ userId: queue.userId, projectId: scene.project.id, recordingId, revision, write, changes, flag });
@@ -66,5 +66,5 @@ export function useLabels(scene: Scene, storedLabels: StoredLabels, storedFlags:
     enqueue({ kind: "flag", key: timeOrderedKey(), fixation_id, note }, [], { position, note });
   }
 
-  return { labels, flags, unsaved, aoiAt, labelledCount, history, give, reverse, setFlag };
+  return { labels, flags, unsaved, aoiAt, labelledCount, automaticCount, history, give, reverse, setFlag };
 }

@@ -1,7 +1,5 @@
-import { useEffect, useState } from "react";
-import { useStore } from "zustand";
 import { pictureUrl } from "../api/client";
-import { Pictures } from "./pictures";
+import { usePicture, useWantedPictures } from "../labelling/pictures";
 import { fixationAt, type Scene } from "./scene";
 
 // Nearest first. Sixteen ahead is five seconds of quick labelling.
@@ -17,18 +15,12 @@ function urlsOf(scene: Scene, position: number) {
 
 /** The pictures of the fixation in focus. Those around it, and those a jump away, are loaded meanwhile. */
 export function usePictures(scene: Scene, focus: number, jumpTargets: (number | null)[]) {
-  const [pictures] = useState(() => new Pictures());
-  useEffect(() => () => pictures.clear(), [pictures]);
-  useEffect(() => {
-    const around = (offset: number) => focus + offset;
-    const positions = [...NEAR_OFFSETS.map(around), ...jumpTargets, ...FAR_OFFSETS.map(around)];
-    pictures.want([...new Set(positions)].flatMap((position) => (position === null ? [] : urlsOf(scene, position))));
-  });
-
+  const around = (offset: number) => focus + offset;
+  const positions = [...NEAR_OFFSETS.map(around), ...jumpTargets, ...FAR_OFFSETS.map(around)];
+  const pictures = useWantedPictures(
+    positions.flatMap((position) => (position === null ? [] : urlsOf(scene, position))),
+  );
   const [stillUrl = "", cropUrl = ""] = urlsOf(scene, focus);
-  const still = useStore(pictures.changes, () => pictures.get(stillUrl));
-  const crop = useStore(pictures.changes, () => pictures.get(cropUrl));
-  const failed = useStore(pictures.changes, () => pictures.hasFailed(stillUrl));
-  const state = !stillUrl ? "absent" : still ? "ready" : failed ? "failed" : "loading";
-  return { still, crop, state } as const;
+  const { bitmap: still, state } = usePicture(pictures, stillUrl);
+  return { still, crop: usePicture(pictures, cropUrl).bitmap, state };
 }

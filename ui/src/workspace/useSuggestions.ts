@@ -12,7 +12,7 @@ import type { Labelling } from "./useLabels";
 export type Assistance = ReturnType<typeof useSuggestions>;
 
 /** The suggestions as they are on screen. In manual mode there are none. */
-export function useSuggestions(scene: Scene, { aoiAt }: Labelling, selection: Selection) {
+export function useSuggestions(scene: Scene, { aoiAt, labels }: Labelling, selection: Selection) {
   const { aois, project } = scene;
   const hideUncertain = usePreferences((preferences) => preferences.hideUncertain);
   const greenFrom = useGreenFrom(project);
@@ -59,17 +59,17 @@ export function useSuggestions(scene: Scene, { aoiAt }: Labelling, selection: Se
   const markAt: MarkAt = useCallback(
     (position) => {
       const labelled = aoiAt(position);
-      if (labelled) return { aoi: labelled, level: "label" };
+      if (labelled) return { aoi: labelled, level: labels[position]?.source === "automatic" ? "automatic" : "label" };
       const [suggestion, level] = [shown[position], levels[position]];
       const aoi = suggestion && isVisible(suggestion) && aois.get(suggestion.aoiId);
       return aoi && level ? { aoi, level, confidence: suggestion.confidence } : null;
     },
-    [shown, levels, aois, aoiAt, isVisible],
+    [shown, levels, aois, aoiAt, labels, isVisible],
   );
 
   function offerAt(position: number): Offer | null {
     const [suggestion, mark] = [shown[position], markAt(position)];
-    if (!suggestion || !mark || mark.level === "label") return null;
+    if (!suggestion || !mark || aoiAt(position)) return null;
     const { confidence, alternative } = suggestion;
     const other = alternative && aois.get(alternative.aoiId);
     return {
@@ -80,12 +80,17 @@ export function useSuggestions(scene: Scene, { aoiAt }: Labelling, selection: Se
   }
 
   const confirmable = confirmableOn(board);
+  const automatic = selectedPositions(selection).flatMap((position) => {
+    const mark = markAt(position);
+    return mark?.level === "automatic" ? [{ position, aoiId: mark.aoi.id }] : [];
+  });
   return {
     markAt,
     levelAt,
     offerAt,
     tally: useMemo(() => tally(shown, levelAt), [shown, levelAt]),
     confirmable,
+    automatic,
     hasNewer: confirmable.some(({ position }) => hasChangedItsMind(board, position)),
     showNewer: () => keep({ board: release(board, null, { isVisible, nowMs: performance.now() }), arrived }),
   };

@@ -1,5 +1,7 @@
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import type { LabelledExample } from "../api/types";
+import { useSeenSince } from "../labelling/seen";
+import { useHint } from "../labelling/useHint";
 import type { StoredFlags, StoredLabels } from "./labels";
 import { fixationAt, type Scene } from "./scene";
 import { findNext, type Selection, single } from "./selection";
@@ -9,7 +11,6 @@ import { useSuggestions } from "./useSuggestions";
 
 /** A selection that has stood this long is being looked at, not passed through. */
 export const REST_MS = 300;
-const HINT_MS = 2500;
 
 export type Playback = "still" | "play" | "loop";
 export type WorkspaceDialog =
@@ -79,20 +80,6 @@ export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFla
   };
 }
 
-/** When the fixation was first painted. Null until then, which is a frame later than it is rendered. */
-function useSeenSince(position: number | null) {
-  const seen = useRef<number | null>(null);
-  useLayoutEffect(() => {
-    seen.current = null;
-    if (position === null) return;
-    const frame = requestAnimationFrame(() => {
-      seen.current = performance.now();
-    });
-    return () => cancelAnimationFrame(frame);
-  }, [position]);
-  return seen;
-}
-
 function linkedPosition({ fixations }: Scene) {
   const position = fixations.vendor_ids.indexOf(new URLSearchParams(location.search).get("fixation") ?? "");
   return position < 0 ? null : position;
@@ -119,15 +106,4 @@ function useSelectionFromHistory(scene: Scene, select: (selection: Selection) =>
     addEventListener("popstate", selectLinked);
     return () => removeEventListener("popstate", selectLinked);
   }, [scene, select]);
-}
-
-function useHint() {
-  const [hint, setHint] = useState<{ text: string } | null>(null);
-  useEffect(() => {
-    if (!hint) return;
-    const timer = setTimeout(() => setHint(null), HINT_MS);
-    return () => clearTimeout(timer);
-  }, [hint]);
-  const showHint = useCallback((text: string | null) => setHint(text ? { text } : null), []);
-  return [hint?.text, showHint] as const;
 }

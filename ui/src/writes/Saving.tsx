@@ -3,7 +3,7 @@ import { createContext, type ReactNode, use, useEffect, useMemo } from "react";
 import { useStore } from "zustand";
 import { refresh } from "../api/cache";
 import { answer, api } from "../api/client";
-import { topicKey } from "../api/queries";
+import { reviewKey, topicKey } from "../api/queries";
 import { toast } from "../components/Toasts";
 import { formatCount } from "../format";
 import { type Entry, isUnsaved } from "./entry";
@@ -13,8 +13,10 @@ import { browserShelf } from "./shelf";
 const RETRY_MS = 2000;
 
 function rereadAfter(entries: Entry[]) {
-  for (const entry of entries)
+  for (const entry of entries) {
     void refresh(topicKey(entry.projectId, entry.flag ? "flags" : "labels", entry.recordingId));
+    void refresh(reviewKey(entry.projectId));
+  }
 }
 
 function makeQueue(userId: string) {

@@ -7,8 +7,10 @@ export type Change = { position: number; label: Label | null };
 export type Entry = {
   userId: string;
   projectId: string;
-  recordingId: string;
-  revision: number;
+  /** Left out for a write of the review, which names its `places` instead and is not drawn. */
+  recordingId?: string;
+  revision?: number;
+  places?: string[];
   write: Write;
   changes: Change[];
   flag?: { position: number; note: string | null };
@@ -26,4 +28,15 @@ export function isMissingFrom(read: { askedAt: number }, entry: Entry) {
 
 export function positionsOf(entry: Entry) {
   return entry.flag ? [entry.flag.position] : entry.changes.map((change) => change.position);
+}
+
+export function placeOf(recordingId: string | undefined, position: number) {
+  return `${recordingId}/${position}`;
+}
+
+/** Takes the latest step off an undo stack, passing over those whose write was refused. */
+export function popStanding<Step extends { key: string }>(steps: Step[], wasRefused: (key: string) => boolean) {
+  let last = steps.pop();
+  while (last && wasRefused(last.key)) last = steps.pop();
+  return last;
 }

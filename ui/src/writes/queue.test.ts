@@ -152,3 +152,19 @@ test("through outages, lost answers and closed tabs, every write is stored once 
   });
   await fc.assert(holds, { seed: 1, numRuns: 300 });
 });
+
+test("a write of the review waits behind a stuck one at any of its places, and is not kept once stored", async () => {
+  const world = makeWorld();
+  const tab = world.openTab();
+  const stuck = labelEntry(1, 1);
+  const { userId, projectId, write } = labelEntry(1, 2);
+  world.failure = (writes) => (writes.includes(stuck.write) ? 500 : null);
+  tab.add(stuck);
+  tab.add({ userId, projectId, write, changes: [], places: ["other/5", "recording/1"] });
+  await tab.flush();
+  expect(world.stored).toEqual([]);
+  world.failure = () => null;
+  await tab.flush();
+  expect(world.stored).toEqual([stuck.write, write]);
+  expect(tab.store.getState().entries.map((entry) => entry.write)).toEqual([stuck.write]);
+});

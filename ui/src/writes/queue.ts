@@ -2,7 +2,7 @@ import { createStore } from "zustand";
 import { ApiError, isRefusal } from "../api/errors";
 import type { Write, WriteResult } from "../api/types";
 import { nextMoment } from "../time";
-import { type Entry, isUnsaved, positionsOf } from "./entry";
+import { type Entry, isUnsaved, placeOf, positionsOf } from "./entry";
 
 const MAX_BATCH_WRITES = 200;
 const MAX_BATCH_CHANGES = 20_000;
@@ -26,7 +26,7 @@ type Surroundings = {
  * may send another tab's writes, and may send again whatever got no answer.
  */
 export class WriteQueue {
-  /** Stored entries stay until a read includes them. `stalled` says that the last attempt left some unsaved. */
+  /** Stored entries that are drawn stay until a read includes them. `stalled` says that the last attempt left some unsaved. */
   readonly store = createStore(() => ({ entries: [] as Entry[], stalled: false }));
   readonly userId: string;
   readonly #around: Surroundings;
@@ -120,7 +120,7 @@ export class WriteQueue {
     }
     this.#update((entries) =>
       entries
-        .filter((entry) => !refusals.get(entry.write.key))
+        .filter((entry) => !refusals.get(entry.write.key) && !(entry.places && refusals.has(entry.write.key)))
         .map((entry) => (refusals.has(entry.write.key) ? { ...entry, storedAt } : entry)),
     );
     this.#around.onStored(batch.filter((entry) => !refusals.get(entry.write.key)));
@@ -140,7 +140,7 @@ export class WriteQueue {
 }
 
 function placesOf(entry: Entry) {
-  return positionsOf(entry).map((position) => `${entry.recordingId}/${position}`);
+  return entry.places ?? positionsOf(entry).map((position) => placeOf(entry.recordingId, position));
 }
 
 function block(entry: Entry, blocked: Set<string>) {
@@ -152,7 +152,8 @@ function batchesOf(entries: Entry[]) {
   let changeCount = 0;
   for (const entry of entries) {
     const last = batches.at(-1);
-    changeCount += entry.changes.length;
+    const size = (entry.places ?? entry.changes).length;
+    changeCount += size;
     if (
       last?.[0]?.projectId === entry.projectId &&
       last.length < MAX_BATCH_WRITES &&
@@ -161,7 +162,7 @@ function batchesOf(entries: Entry[]) {
       last.push(entry);
     } else {
       batches.push([entry]);
-      changeCount = entry.changes.length;
+      changeCount = size;
     }
   }
   return batches;

@@ -1,31 +1,40 @@
 import { LRUCache } from "lru-cache";
-import { createStore } from "zustand";
+import { useEffect, useState } from "react";
+import { createStore, useStore } from "zustand";
 
 // Browsers open six connections. One is the event stream, and one is left for saving.
 const MAX_LOADING = 4;
-const MAX_KEPT = 56;
+const MAX_KEPT_STILLS = 56;
 const DEADLINE_MS = 20_000;
 const RETRY_MS = 1500;
+
+export type PictureState = "ready" | "loading" | "failed" | "absent";
+export type Loaded = { bitmap: ImageBitmap | undefined; state: PictureState };
 
 /** Decoded stills and crops, loaded in the order in which they are wanted. */
 export class Pictures {
   /** Changes whenever a picture has arrived or failed. */
   readonly changes = createStore(() => 0);
-  readonly #kept = new LRUCache<string, ImageBitmap>({ max: MAX_KEPT, dispose: (bitmap) => bitmap.close() });
+  readonly #kept: LRUCache<string, ImageBitmap>;
   readonly #loading = new Set<string>();
   readonly #failedAtMs = new Map<string, number>();
   #wanted: string[] = [];
+
+  constructor(max = MAX_KEPT_STILLS) {
+    this.#kept = new LRUCache({ max, dispose: (bitmap) => bitmap.close() });
+  }
 
   get(url: string) {
     return this.#kept.peek(url);
   }
 
-  hasFailed(url: string) {
-    return this.#failedAtMs.has(url);
+  /** No address stands for a fixation that has no picture. */
+  stateOf(url: string): PictureState {
+    return !url ? "absent" : this.#kept.has(url) ? "ready" : this.#failedAtMs.has(url) ? "failed" : "loading";
   }
 
   want(urls: string[]) {
-    this.#wanted = urls.slice(0, MAX_KEPT - MAX_LOADING);
+    this.#wanted = urls.slice(0, this.#kept.max - MAX_LOADING);
     // Reading marks a picture as recently used, so the most wanted are the last to go.
     for (const url of this.#wanted.toReversed()) this.#kept.get(url);
     this.#loadMore();
@@ -59,4 +68,18 @@ export class Pictures {
     this.changes.setState((count) => count + 1);
     this.#loadMore();
   }
+}
+
+/** Loads these pictures, the first ones first. */
+export function useWantedPictures(urls: string[], maxKept?: number) {
+  const [pictures] = useState(() => new Pictures(maxKept));
+  useEffect(() => () => pictures.clear(), [pictures]);
+  useEffect(() => pictures.want([...new Set(urls)].filter(Boolean)));
+  return pictures;
+}
+
+export function usePicture(pictures: Pictures, url: string): Loaded {
+  const bitmap = useStore(pictures.changes, () => pictures.get(url));
+  const state = useStore(pictures.changes, () => pictures.stateOf(url));
+  return { bitmap, state };
 }

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { COMMANDS, keyOf } from "./keys";
+import * as reviewTables from "../review/keys";
+import { COMMANDS } from "../workspace/keys";
+import { type KeyTable, keyOf } from "./keys";
 
 test.each([
   ["a", {}, "a"],
@@ -21,8 +23,10 @@ test.each([
   expect(keyOf({ key, shiftKey: false, ctrlKey: false, metaKey: false, altKey: false, ...held })).toBe(expected);
 });
 
-test("no key has two meanings, and none could be an AOI's", () => {
-  const keys = Object.values(COMMANDS).flatMap((command) => command.keys);
+const TABLES = Object.entries<KeyTable>({ COMMANDS, ...reviewTables });
+
+test.each(TABLES)("no key of %s has two meanings, and none could be an AOI's", (_, table) => {
+  const keys = Object.values(table).flatMap((command) => command.keys);
   expect(new Set(keys).size).toBe(keys.length);
   expect(keys.filter((key) => /^[0-9a-zA-Z-]$/.test(key))).toEqual([]);
 });

@@ -1,0 +1,90 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChartLine, FolderOpen } from "lucide-react";
+import { type ComponentType, useMemo } from "react";
+import { Link, Redirect } from "wouter";
+import { inUseById } from "../aois/aoi";
+import { useNotices } from "../api/notices";
+import { aoisQuery, projectQuery, recordingsQuery, reviewQuery } from "../api/queries";
+import type { Step } from "../api/types";
+import { Empty } from "../components/controls";
+import { useHint } from "../labelling/useHint";
+import { ModelLine, ModeSwitch } from "../project/Model";
+import { Page, Pending, ProjectTrail, TopBar } from "../shell/Page";
+import { modelRoute, projectRoute, reviewRoute } from "../shell/routes";
+import { SaveState } from "../writes/Saving";
+import { CheckStep } from "./check/CheckStep";
+import { ReviewContext } from "./context";
+import { Groups } from "./Groups";
+import { Queue } from "./Queue";
+import { Rail } from "./Rail";
+import { Sweep } from "./Sweep";
+import { STEPS } from "./steps";
+
+const SCREENS: Record<Step, ComponentType> = {
+  groups: Groups,
+  teach: Queue,
+  sweep: Sweep,
+  protect: Queue,
+  check: CheckStep,
+  finish: Queue,
+};
+
+export function ReviewPage({ projectId, stepName }: { projectId: string; stepName: string | undefined }) {
+  useNotices(projectId, undefined, false);
+  const { data: project, error } = useQuery(projectQuery(projectId));
+  const { data: everyAoi } = useQuery(aoisQuery(projectId));
+  const { data: recordings } = useQuery(recordingsQuery(projectId));
+  const { data: review } = useQuery(reviewQuery(projectId));
+  const aois = useMemo(() => everyAoi && inUseById(everyAoi), [everyAoi]);
+  const [hint, showHint] = useHint();
+  if (!project || !aois || !recordings || !review) return <Pending error={error} />;
+  const trail = <ProjectTrail project={project} here="Review" />;
+  if (!recordings.some(({ state }) => state === "ready")) {
+    return (
+      <Page title={`Review of ${project.name}`} trail={trail}>
+        <Empty icon={FolderOpen} title="Nothing to review yet">
+          <p>Add recordings on the project’s page. The review opens here as soon as one is ready.</p>
+          <Link href={projectRoute(projectId)} className="button">
+            Back to the project
+          </Link>
+        </Empty>
+      </Page>
+    );
+  }
+  if (!stepName) return <Redirect to={reviewRoute(projectId, review.next_step ?? "check")} replace />;
+  const step = review.steps.find((state) => state.step === stepName)?.step;
+  if (!step) return <Pending error={new Error("The review has no such step.")} />;
+  const Screen = SCREENS[step];
+  return (
+    <ReviewContext value={{ project, aois, recordings, review, step, hint, showHint }}>
+      <div className="screen">
+        <TopBar
+          title={`${STEPS[step].title} · ${project.name}`}
+          trail={trail}
+          tools={
+            <>
+              <SaveState />
+              <ModeSwitch project={project} />
+            </>
+          }
+        />
+        <main className="review">
+          <Rail />
+          <Screen key={step} />
+        </main>
+        <footer className="status-bar">
+          <ModelLine projectId={projectId} />
+          <span className="spacer" />
+          <Link
+            href={modelRoute(projectId)}
+            state={{ backTo: reviewRoute(projectId, step) }}
+            className="button"
+            data-look="quiet"
+          >
+            <ChartLine /> Model
+          </Link>
+        </footer>
+      </div>
+    </ReviewContext>
+  );
+}

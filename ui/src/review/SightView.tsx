@@ -1,0 +1,39 @@
+import { ImageOff } from "lucide-react";
+import { Frame } from "../labelling/Frame";
+import { Picture } from "../labelling/Picture";
+import { type Pictures, usePicture } from "../labelling/pictures";
+import { GazeCircle } from "../workspace/GazeCircle";
+import { useReview } from "./context";
+import type { Sight } from "./useSights";
+
+type Props = { pictures: Pictures; sight: Sight; whole: boolean };
+
+/** A fixation's crop or whole frame, as large as there is room. */
+export function SightView({ pictures, sight, whole }: Props) {
+  const recording = useReview().recordings.find(({ id }) => id === sight.recordingId);
+  const loaded = usePicture(pictures, whole ? sight.stillUrl : sight.cropUrl);
+  const onStill = recording && sight.gaze && (
+    <GazeCircle recording={recording} xPx={sight.gaze.x_px} yPx={sight.gaze.y_px} mark={null} />
+  );
+  return (
+    <div className="viewer">
+      <Frame
+        {...loaded}
+        ratio={whole && recording ? recording.width_px / recording.height_px : 1}
+        label={`${whole ? "Still" : "Crop"} of fixation ${sight.vendorId}`}
+        gaze={whole ? onStill : <div className="gaze centred" />}
+      />
+    </div>
+  );
+}
+
+/** A small crop with its gaze mark. */
+export function Thumbnail({ pictures, url }: { pictures: Pictures; url: string }) {
+  const { bitmap, state } = usePicture(pictures, url);
+  return (
+    <span className="example-crop" data-state={state} aria-hidden>
+      <Picture bitmap={bitmap} label="Crop" />
+      {bitmap ? <span className="gaze" /> : state !== "loading" && <ImageOff />}
+    </span>
+  );
+}

@@ -1,0 +1,41 @@
+import { useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "wouter";
+import { useReview } from "../context";
+import { STEP_KEYS } from "../keys";
+import { checksQuery } from "../requests";
+import { StepPanel, Waiting } from "../StepPanel";
+import { EarlierChecks, MethodsCard, WithdrawAll } from "./Account";
+import { Look } from "./Look";
+import { Plan } from "./Plan";
+import { Result } from "./Result";
+import { lookOf } from "./states";
+
+/** The open look if there is one. Otherwise the address chooses between a result and the plan of a new check. */
+export function CheckStep() {
+  const { project, aois } = useReview();
+  const [query] = useSearchParams();
+  const { data: checks, failureReason } = useQuery(checksQuery(project.id));
+  const [latest] = checks ?? [];
+  const look = latest && lookOf(latest);
+  if (latest && look) return <Look key={`${latest.number}/${look}`} check={latest} look={look} />;
+
+  const named = checks?.find(({ number }) => number === Number(query.get("number")));
+  const shown = query.has("plan") ? undefined : (named ?? (latest?.result ? latest : undefined));
+  const aoi = aois.get(Number(query.get("plan")));
+  return (
+    <StepPanel commands={STEP_KEYS} actions={{}}>
+      {checks ? (
+        <div className="check-page">
+          {shown ? <Result check={shown} /> : <Plan key={aoi?.id} aoi={aoi} />}
+          <div>
+            <MethodsCard />
+            <EarlierChecks checks={checks} shown={shown} />
+            <WithdrawAll />
+          </div>
+        </div>
+      ) : (
+        <Waiting text="Reading the checks…" error={failureReason} />
+      )}
+    </StepPanel>
+  );
+}

@@ -1,0 +1,21 @@
+import { createContext, use } from "react";
+import type { Aoi, Project, Recording, Review, Step } from "../api/types";
+
+/** What every step has at hand. Removed AOIs are left out. */
+export type ReviewScene = {
+  project: Project;
+  aois: ReadonlyMap<number, Aoi>;
+  recordings: Recording[];
+  review: Review;
+  step: Step;
+  hint: string | undefined;
+  showHint(text: string | null): void;
+};
+
+export const ReviewContext = createContext<ReviewScene | null>(null);
+
+export function useReview() {
+  const scene = use(ReviewContext);
+  if (!scene) throw new Error("useReview needs a ReviewPage above it");
+  return scene;
+}

@@ -1,0 +1,33 @@
+import { useQuery } from "@tanstack/react-query";
+import { fixationsQuery } from "../api/queries";
+import type { NamedFixation, ShownFixation } from "../api/types";
+import { useReview } from "./context";
+import { urlOf } from "./requests";
+
+/** What it takes to draw a fixation. An address is empty where the video has no picture. */
+export type Sight = {
+  cropUrl: string;
+  stillUrl: string;
+  vendorId: string;
+  recordingId: string;
+  gaze: Pick<ShownFixation, "x_px" | "y_px"> | null;
+};
+
+/** The sights of a fixation and of its neighbours in time. Their labels are never read, so a check stays blind. */
+export function useSights(fixation: NamedFixation | ShownFixation | undefined) {
+  const projectId = useReview().project.id;
+  const path = { project_id: projectId, recording_id: fixation?.recording_id ?? "" };
+  const { data: columns } = useQuery({ ...fixationsQuery(path, fixation?.revision ?? 0), enabled: !!fixation });
+
+  return function sightAt(offset: number): Sight | null {
+    if (!fixation) return null;
+    const position = fixation.position + offset;
+    const vendorId = offset === 0 ? fixation.vendor_id : columns?.vendor_ids[position];
+    if (vendorId === undefined) return null;
+    const url = (kind: "crops" | "stills") =>
+      columns?.frames[position] === null ? "" : urlOf(projectId, kind, { ...fixation, position });
+    const read = columns && { x_px: columns.x_px[position] ?? 0, y_px: columns.y_px[position] ?? 0 };
+    const gaze = read ?? ("x_px" in fixation ? fixation : null);
+    return { cropUrl: url("crops"), stillUrl: url("stills"), vendorId, recordingId: path.recording_id, gaze };
+  };
+}
