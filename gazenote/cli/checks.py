@@ -34,7 +34,7 @@ def plan(
     sample_size: SampleSize = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say what a check would cover and ask for, and its chance of passing. Starts nothing."""
+    """Say what a check would cover, and its chance of passing. Starts nothing."""
     with open_project(project) as opened:
         with progress_line() as report:
             preview = opened.checks.preview(target=target, aoi=aoi, sample_size=sample_size, report=report)
@@ -53,7 +53,7 @@ def start(project: ProjectName, target: Target = None, aoi: Aoi = None, sample_s
 
 @app.command()
 def items(project: ProjectName, pictures: Pictures = None) -> None:
-    """Print what the open check asks for in this look, as CSV to fill in."""
+    """Print the open look's items, as CSV to fill in."""
     from gazenote.client.checks import open_look
 
     with open_project(project) as opened:

@@ -1,8 +1,8 @@
 """What the commands on a project share."""
 
 import csv
+import io
 import shlex
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -68,4 +68,7 @@ def print_new_aois(names: Sequence[str]) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    csv.writer(sys.stdout, lineterminator="\n").writerows([header, *([escape(str(c)) for c in row] for row in rows)])
+    """In UTF-8 whatever the locale, as only that can be read back."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *([escape(str(c)) for c in row] for row in rows)])
+    typer.echo(text.getvalue().encode(), nl=False)

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
 
 from gazenote.chunks import CROP_PX
 from gazenote.client import ApiError, Project
@@ -21,6 +22,8 @@ _GAP_PX = 6
 _CAPTION_PX = 30
 _MARK_RADIUS_PX = 10
 _PAPER = "#1c1e22"
+# Pillow's own font has no letters beyond ASCII, and a title can hold an AOI's name.
+_FONT = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 18)
 
 
 class PictureFolder:
@@ -113,4 +116,4 @@ def _with_mark(picture: Image.Image, x_px: float, y_px: float) -> Image.Image:
 
 
 def _write(picture: Image.Image, text: str, left: int, top: int) -> None:
-    ImageDraw.Draw(picture).text((left, top + _GAP_PX), text, fill="white", font_size=18)
+    ImageDraw.Draw(picture).text((left, top + _GAP_PX), text, fill="white", font=_FONT)

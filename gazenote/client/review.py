@@ -55,8 +55,9 @@ class Review:
         self, aoi: str | None = None, *, count: int = 60, seat: str | None = None, keep: Iterable[int] = ()
     ) -> schemas.Page:
         """Tiles suggested as one AOI, by default the one with the most unsure suggestions. Held as by `next`."""
-        request = {"aoi_id": self._project.aoi(aoi).id if aoi else None, "count": count, "seat": seat}
-        return self._http.call(schemas.Page, "POST", f"{self._path}/pages", json=request | {"keep": list(keep)})
+        aoi_id = None if aoi is None else self._project.aoi(aoi).id
+        request = {"aoi_id": aoi_id, "count": count, "seat": seat, "keep": list(keep)}
+        return self._http.call(schemas.Page, "POST", f"{self._path}/pages", json=request)
 
     def accept(self, page: schemas.Page, fixes: Mapping[int, str | None] | None = None) -> UUID:
         """Stores a page as it was shown. Returns the key for `undo`.

@@ -21,7 +21,8 @@ HEADER = "recording,fixation_id,aoi\n"
     ],
 )
 def test_a_table_as_people_save_it_gives_the_same_labels(study, table):
-    assert study.import_table(table).json() == {"stored_count": 3, "unchanged_count": 0, "created_aois": ["plate"]}
+    counts = {"stored_count": 3, "unchanged_count": 0, "automatic_count": 0}
+    assert study.import_table(table).json() == counts | {"created_aois": ["plate"]}
     assert study.column()[:5] == ["cup", "background", "", "plate", ""]
     assert study.column("source")[0] == "imported"
 
@@ -41,6 +42,60 @@ def test_a_bad_row_is_named_and_nothing_is_stored(study):
     assert "no column aoi" in study.import_table("recording,fixation_id\nr1,1\n").json()["message"]
     assert study.get("labels")["last_event"] == 0
     assert "plate" not in [aoi.name for aoi in study.project.aois()]
+
+
+def give_automatic_labels(stack, study, aoi_id, *positions):
+    """As a passed check leaves them."""
+    study.send(study.label_write(aoi_id, *positions))
+    stack.sql(
+        "UPDATE labels SET source = 'automatic', authority = 'automatic' WHERE fixation_id = ANY($1)",
+        [study.ids[position] for position in positions],
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "stored_count", "labels"),
+    [
+        ("imported", 4, ["cup bulk", "book imported", "cup imported", "book imported", "cup imported"]),
+        ("typed", 5, ["cup typed", "book typed", "cup typed", "book typed", "cup typed"]),
+        ("bulk", 3, ["cup bulk", "cup bulk", "cup bulk", "book bulk", "cup bulk"]),
+    ],
+)
+def test_what_a_row_replaces_depends_on_its_source(stack, study, tmp_path, source, stored_count, labels):
+    study.send(study.label_write(study.cup, 0, 1, source="bulk"))
+    give_automatic_labels(stack, study, study.cup, 2, 3)
+    (tmp_path / "t.csv").write_text(HEADER + "r1,1,cup\nr1,2,book\nr1,3,cup\nr1,4,book\nr1,5,cup\n")
+
+    result = study.project.import_labels(tmp_path / "t.csv", source=source)
+
+    assert (result.stored_count, result.unchanged_count) == (stored_count, 5 - stored_count)
+    assert [f"{row['aoi']} {row['source']}" for row in exported(study.project)[:5]] == labels
+
+
+@pytest.mark.parametrize("source", ["imported", "typed", "bulk"])
+def test_rows_marked_automatic_are_stored_only_as_corrections(stack, study, tmp_path, source):
+    give_automatic_labels(stack, study, study.cup, 0, 1)
+    study.send(study.label_write(study.book, 2))
+    (tmp_path / "t.csv").write_text(
+        "recording,fixation_id,aoi,Source\n"
+        "r1,1,cup,automatic\nr1,2,book,automatic\nr1,3,cup,Automatic\nr1,4,plate,automatic\n"
+    )
+
+    result = study.project.import_labels(tmp_path / "t.csv", source=source)
+
+    assert (result.stored_count, result.unchanged_count, result.automatic_count, result.created_aois) == (1, 0, 3, [])
+    labels = [(row["aoi"], row["source"]) for row in exported(study.project)[:4]]
+    assert labels == [("cup", "automatic"), ("book", source), ("book", "typed"), ("", "")]
+
+
+def test_an_export_from_before_a_renaming_corrects_no_automatic_label(stack, study, tmp_path):
+    give_automatic_labels(stack, study, study.cup, 1)
+    study.send(study.label_write(study.cup, 0))
+    study.project.export_fixations(tmp_path / "export.csv")
+    study.project.rename_aoi("cup", "mug")
+
+    assert "row 3: this row is marked automatic" in study.import_table((tmp_path / "export.csv").read_bytes()).text
+    assert (study.column()[:2], study.column("source")[:2]) == (["mug", "mug"], ["typed", "automatic"])
 
 
 def test_names_that_look_the_same_are_one_aoi(study):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import shlex
 import subprocess
 import sys
@@ -109,8 +110,8 @@ def protect(terminal):
     table = terminal.run("next", "--step", "protect", "--details", "--wait")
     assert "first_hit" in {row["reason"] for row in rows_of(table)}
     terminal.hand_in("labels import", terminal.fill(table), "--as", "typed")
-    again = rows_of(terminal.run("next", "--step", "protect"))
-    assert not {*map(key_of, again)} & {*map(key_of, rows_of(table))}
+    labels = terminal.labels()
+    assert {labels[key_of(row)][1] for row in rows_of(table)} == {"typed"}
 
 
 def check_blind(terminal):
@@ -217,3 +218,9 @@ def test_a_printed_bound_is_rounded_down(bound):
 def test_the_command_starts_without_the_libraries_that_only_some_commands_need():
     code = "import sys, gazenote.cli; print(*{'PIL', 'httpx', 'numpy', 'pydantic'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_a_printed_table_is_utf_8_in_any_locale_and_holds_no_formula():
+    code = "from gazenote.cli.common import print_csv; print_csv(['aoi'], [['T\\xfcr'], ['=1+1']])"
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+    assert printed.decode() == "aoi\nTür\n'=1+1\n"

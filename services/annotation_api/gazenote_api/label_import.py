@@ -17,6 +17,12 @@ MAX_BYTES = 512 * 2**20
 
 Source = Literal["imported", "typed", "bulk"]
 
+# After a renaming, every automatic label of that AOI in an older export would look like a correction.
+_UNKNOWN_CORRECTION = (
+    "this row is marked automatic, but the project has no AOI called “{}”. "
+    "If an AOI was renamed, export again. If this is a correction, empty the row's source."
+)
+
 
 def read(data: bytes, name: str) -> Table:
     return read_label_table(io.BytesIO(data), name)
@@ -33,9 +39,12 @@ async def store(db: Db, project_id: UUID, user_id: UUID, table: Table, source: S
         now_aoi_id, now_source = current.get(fixation_id, (None, None))
         same_aoi = now_aoi_id is not None and now_aoi_id == aoi_ids.get(label.aoi)
         # An export that is read back must not pass the model's labels off as a person's, but may correct them.
-        if is_marked_automatic(table, label.row) and (same_aoi or now_source != "automatic"):
-            automatic_count += 1
-            continue
+        if is_marked_automatic(table, label.row):
+            if same_aoi or now_source != "automatic":
+                automatic_count += 1
+                continue
+            if label.aoi not in aoi_ids or label.aoi in created:
+                raise table.problem(label.row, _UNKNOWN_CORRECTION.format(label.aoi))
         if _label_stays(now_source, source, same_aoi):
             continue
         if label.aoi not in aoi_ids:
