@@ -14,7 +14,9 @@ from playwright.sync_api import Page, expect
 
 from gazenote.client import Client, Project
 from gazenote.demo import Demo, write_demo
+from tests.browser import review_driver
 from tests.browser.driver import Workspace, chromium, signed_in
+from tests.browser.review_driver import Review
 
 Shoot = Callable[[str], None]
 
@@ -38,6 +40,9 @@ def main(sign_in_link: str, folder: Path) -> None:
             study = write_demo(Path(scratch), recording_count=1, fixations_per_recording=200)
             shoot_taught(page, taught, study, shoot)
             shoot_crowded(page, client.project(name, create=True), study, shoot)
+        with tempfile.TemporaryDirectory() as scratch:
+            study = write_demo(Path(scratch), recording_count=4, fixations_per_recording=250)
+            shoot_review(page, client.project(f"Desk study, reviewed ({run})", create=True), study, shoot)
         page.goto("/")
         expect(page.get_by_role("link", name=name)).to_be_visible()
         shoot("projects")
@@ -176,6 +181,11 @@ def shoot_crowded(page: Page, project: Project, study: Demo, shoot: Shoot) -> No
     twins = [f"{renamed[name]} {n % 2 + 1}" if name in renamed else name for n, name in enumerate(true_aois(study))]
     teach(project, twins, [60, 150])
     shoot_model(page, project, "model-crowded", shoot)
+    review = Review(page, project, {})
+    for step, look in {"teach": review.look_at_item, "sweep": review.look_at_grid}.items():
+        page.goto(f"{project.path}/review/{step}")
+        look()
+        shoot(f"{step}-crowded")
     workspace = Workspace(page, project, recording.name)
     expect(workspace.verdict).to_contain_text("confidence")
     for _ in twins[150:]:
@@ -195,6 +205,101 @@ def shoot_crowded(page: Page, project: Project, study: Demo, shoot: Shoot) -> No
     shoot("workspace-crowded-manual-offline")
     page.unroute_all()
     workspace.expect_saved()
+
+
+def shoot_review(page: Page, project: Project, study: Demo, shoot: Shoot) -> None:
+    """The whole path, from no labels to automatic ones."""
+    page.goto(f"{project.path}/review")
+    page.locator(".empty").wait_for()
+    shoot("review-empty")
+    project.import_recordings(*study.recordings)
+    project.review.groups(wait=True)
+    review = Review(page, project, review_driver.true_aois(project, study))
+    for step in ("sweep", "check"):
+        page.goto(f"{project.path}/review/{step}")
+        page.locator(".step .empty h2").wait_for()
+        shoot(f"{step}-empty")
+    review.open("Groups")
+    for number in range(10):
+        name = review.sort_out_group()
+        if number == 6:
+            expect(review.hint).to_be_empty()
+            shoot("groups")
+        review.give(name)
+    review.press("?")
+    shoot_dialog(page, "review-keys", shoot)
+    answer_in_rounds(review, 1)
+    shoot_sweep(review, shoot)
+    shoot_teach(review, shoot)
+    review.open("Protect")
+    review.answer_all()
+    shoot("protect-empty")
+    shoot_check(review, shoot)
+
+    show_project(page, project)
+    shoot("project-automatic")
+    workspace = Workspace(page, project, project.recordings()[0].name)
+    page.locator(".fixation[data-level=automatic]").first.click()
+    workspace.press("@")
+    page.locator(".history li").first.wait_for()
+    shoot_dialog(page, "workspace-automatic", shoot)
+    project.remove_aoi(study.aois[0].name)
+    page.goto(f"{project.path}/review/check")
+    page.locator(".stale").wait_for()
+    shoot("check-stale")
+
+
+def answer_in_rounds(review: Review, count: int) -> None:
+    review.open("Teach")
+    for _ in range(count):
+        for _ in range(10):
+            review.answer()
+        review.expect_saved()
+        review.project.wait()
+
+
+def shoot_teach(review: Review, shoot: Shoot) -> None:
+    answer_in_rounds(review, 4)
+    review.look_at_item()
+    shoot("teach")
+    review.press("Enter", "ArrowRight")
+    review.look_at_item()
+    shoot("teach-neighbour")
+
+
+def shoot_sweep(review: Review, shoot: Shoot) -> None:
+    review.open("Sweep")
+    review.look_at_grid()
+    review.press("#")
+    shoot_dialog(review.page, "sweep-aois", shoot)
+    review.fix_page()
+    shoot("sweep")
+    review.press("Backspace", "Enter")
+    expect(review.page.locator(".enlarged .frame[data-state=ready]")).to_have_count(2)
+    shoot("sweep-enlarged")
+    review.press("Escape", "Backspace")
+    review.look_at_grid()
+    review.press("Space")
+
+
+def shoot_check(review: Review, shoot: Shoot) -> None:
+    review.open("Check")
+    start = review.page.get_by_role("button", name="Start the check")
+    expect(start).to_be_enabled(timeout=120_000)
+    shoot("check-plan")
+    start.click()
+    for _ in range(3):
+        review.answer("uncodable")
+    review.press("ArrowUp")
+    review.look_at_item()
+    shoot("check-first-look")
+    review.finish_look()
+    review.look_at_item()
+    shoot("check-second-look")
+    review.finish_look()
+    review.project.wait()
+    expect(review.page.locator(".methods")).to_contain_text("bound")
+    shoot("check")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,16 @@
 import type { Review } from "../api/types";
 import { countOf, formatChance, formatCount, formatFineShare } from "../format";
 import { PLOT_LEFT, ShareAxis, shareScale } from "../model/ShareAxis";
+import { withoutOutdated } from "./estimates";
 
 const PLOT = { right: 250, top: 6, bottom: 70 };
 
 /** The estimated accuracy of the rest, label by label, against the target. */
-export function Curve({ curve, target }: Pick<Review, "curve" | "target">) {
+export function Curve({ curve: points, target }: Pick<Review, "curve" | "target">) {
+  const curve = withoutOutdated(points);
   const [first, last] = [curve[0], curve.at(-1)];
   const scale = shareScale([target, ...curve.map((point) => point.accuracy)], PLOT.top, PLOT.bottom);
-  const counts = curve.map((point) => point.label_count);
-  const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
+  const [fewest, most] = [first?.label_count ?? 0, last?.label_count ?? 0];
   const xOf = (count: number) => PLOT.right - ((PLOT.right - PLOT_LEFT) * (most - count)) / (most - fewest || 1);
   return (
     <section className="curve" aria-label="Estimated accuracy">

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, Hourglass } from "lucide-react";
-import { useState } from "react";
+import { type CSSProperties, useState } from "react";
 import { useStore } from "zustand";
 import { AoiTag } from "../aois/AoiTag";
 import { aoiName } from "../aois/aoi";
@@ -90,6 +90,12 @@ export function Groups() {
     showHint(`Labelled ${countOf(given.length, "fixation")}.`);
   }
 
+  function skip() {
+    if (!group) return;
+    decisions.skip(board);
+    focusOn(focus + 1);
+  }
+
   const keptCount = grid.tiles.filter((tile) => !tile.leftOut).length;
   return (
     <StepPanel
@@ -97,7 +103,7 @@ export function Groups() {
       actions={{
         ...grid.actions,
         more,
-        skip: () => focusOn(focus + 1),
+        skip,
         back: () => focusOn(focus - 1),
         undo: () => decisions.undo(setBoard),
       }}
@@ -158,9 +164,14 @@ export function Groups() {
       ) : (
         <Nothing icon={CircleCheck} title="Nothing to group" detail="Every fixation with a picture has a label." />
       )}
-      <ol className="group-strip" aria-label="Groups">
+      <ol
+        className="group-strip"
+        aria-label="Groups"
+        style={{ "--columns": Math.ceil(covers.length / 2) } as CSSProperties}
+      >
         {covers.map((cover, index) => {
           const aoi = nameOf(groups[index] as Group);
+          const title = `Group ${index + 1}${aoi ? `, ${aoiName(aoi)}` : ""}`;
           return (
             <li key={cover.shown.fixation_id}>
               <button
@@ -168,7 +179,8 @@ export function Groups() {
                 className="tile"
                 tabIndex={-1}
                 ref={index === focus ? keepInSight : undefined}
-                aria-label={`Group ${index + 1}${aoi ? `, ${aoiName(aoi)}` : ""}`}
+                title={title}
+                aria-label={title}
                 aria-current={index === focus}
                 onClick={() => focusOn(index)}
               >

@@ -52,11 +52,13 @@ export function Queue() {
       side={
         <>
           <Curve curve={review.curve} target={review.target} />
-          <section className="side-note" aria-label="Why this fixation">
-            <b>{item && REASONS[item.reason].title}</b>
-            <small>{item && REASONS[item.reason].detail}</small>
-          </section>
-          {project.assisted && <Choices title="Likeliest, says the model" aoiIds={hintIds} />}
+          {item && (
+            <section className="side-note" aria-label="Why this fixation">
+              <b>{REASONS[item.reason].title}</b>
+              <small>{REASONS[item.reason].detail}</small>
+            </section>
+          )}
+          {item && project.assisted && <Choices title="Likeliest, says the model" aoiIds={hintIds} />}
           <Palette aois={aois} />
         </>
       }

@@ -19,8 +19,10 @@ const KINDS: { kind: keyof LabelCounts; title: string; always?: boolean }[] = [
   { kind: "no_picture", title: "Without a picture" },
 ];
 
-function describeState({ done, remaining_count }: Review["steps"][number]) {
-  return done ? "Done" : remaining_count ? `${formatCount(remaining_count)} left` : "To do";
+function describeState({ step, done, remaining_count }: Review["steps"][number]) {
+  if (done) return "Done";
+  // Of a check's many fixations, only a sample is work.
+  return remaining_count && step !== "check" ? `${formatCount(remaining_count)} left` : "To do";
 }
 
 export function Rail() {
@@ -68,7 +70,7 @@ function Counts({ counts }: { counts: LabelCounts }) {
           </div>
         ))}
       </dl>
-      {counts.unchecked > 0 && <small>{formatCount(counts.unchecked)} not covered by a check</small>}
+      {counts.unchecked > 0 && <small>{formatCount(counts.unchecked)} under no check</small>}
     </section>
   );
 }

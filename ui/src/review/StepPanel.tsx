@@ -65,13 +65,11 @@ export function StepPanel<Command extends string>(props: Props<Command>) {
           <p className="two-lines muted">{heading?.message ?? review.steps[index]?.message}</p>
           {!heading && review.steps[index]?.done && <OnwardLink />}
           <CommandButton command="keySheet" icon={Keyboard} />
-        </header>
-        <div className="step-body">
-          {children}
-          <div className="overlays bottom" role="status">
+          <div className="overlays" role="status">
             {hint && <p>{hint}</p>}
           </div>
-        </div>
+        </header>
+        <div className="step-body">{children}</div>
         {footer && <footer className="transport">{footer}</footer>}
       </section>
       {side && (

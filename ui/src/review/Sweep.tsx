@@ -55,7 +55,7 @@ export function Sweep() {
   function unfoldFocused() {
     const unfolded = unfold(tiles, selection.focus);
     if (unfolded.length === tiles.length) showHint("This tile is a single fixation.");
-    else if (unfolded.length > MAX_TILES) showHint("The page is full. Leave this run out, and it comes again later.");
+    else if (unfolded.length > MAX_TILES) showHint("The page has no room for it. Leave this run out instead.");
     else edit(unfolded);
   }
 
@@ -126,7 +126,7 @@ export function Sweep() {
         {aoi && (
           <>
             <h2 className="row">
-              {sheet && <span className="muted">Are these all</span>} <AoiTag aoi={aoi} />
+              {sheet && <span className="muted">Suggested as</span>} <AoiTag aoi={aoi} />
             </h2>
             <small>{formatCount(unsureCount)} unsure in the study</small>
           </>

@@ -12,6 +12,7 @@ export const STEPS: Record<Step, { title: string; advice: string }> = {
 export const REASONS: Record<QueueItem["reason"], { title: string; detail: string }> = {
   unseen: { title: "Something new", detail: "It is unlike the fixations labelled so far." },
   uncertain: { title: "The model is unsure", detail: "Your answer helps with others like it." },
+  spot_check: { title: "A spot check", detail: "Drawn at random, to find unnoticed errors." },
   rare_aoi: { title: "Perhaps a rare AOI", detail: "The model has few examples of it." },
   unseen_participant: { title: "A new participant", detail: "Few of this person’s fixations have a label." },
   first_hit: { title: "A first hit", detail: "An AOI’s time to first fixation hangs on it." },

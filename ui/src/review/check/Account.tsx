@@ -41,14 +41,16 @@ export function MethodsCard() {
 
 export function EarlierChecks({ checks, shown }: { checks: Check[]; shown: Check | undefined }) {
   const { project, aois } = useReview();
-  if (checks.length === 0) return null;
   const newCheck = (
     <Link href={reviewRoute(project.id, "check", { plan: "all" })} className="button" data-look="quiet">
       <Plus /> New check
     </Link>
   );
   return (
-    <Card title="Checks" tools={newCheck}>
+    <Card title="Checks" tools={checks.length > 0 && newCheck}>
+      {checks.length === 0 && (
+        <p className="card-body muted">None yet. Each check will be listed here with its result.</p>
+      )}
       <ol className="check-list">
         {checks.map((check) => (
           <li key={check.number}>

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "wouter";
+import { Redirect, useSearchParams } from "wouter";
+import { reviewRoute } from "../../shell/routes";
 import { useReview } from "../context";
 import { STEP_KEYS } from "../keys";
 import { checksQuery } from "../requests";
@@ -17,6 +18,8 @@ export function CheckStep() {
   const { data: checks, failureReason } = useQuery(checksQuery(project.id));
   const [latest] = checks ?? [];
   const look = latest && lookOf(latest);
+  // The plain address leads to the result once the check is over.
+  if (look && query.size > 0) return <Redirect to={reviewRoute(project.id, "check")} replace />;
   if (latest && look) return <Look key={`${latest.number}/${look}`} check={latest} look={look} />;
 
   const named = checks?.find(({ number }) => number === Number(query.get("number")));
@@ -26,9 +29,11 @@ export function CheckStep() {
     <StepPanel commands={STEP_KEYS} actions={{}}>
       {checks ? (
         <div className="check-page">
-          {shown ? <Result check={shown} /> : <Plan key={aoi?.id} aoi={aoi} />}
           <div>
+            {shown ? <Result check={shown} /> : <Plan key={aoi?.id} aoi={aoi} />}
             <MethodsCard />
+          </div>
+          <div>
             <EarlierChecks checks={checks} shown={shown} />
             <WithdrawAll />
           </div>

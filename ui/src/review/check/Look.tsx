@@ -162,8 +162,8 @@ function Cancel({ check }: { check: Check }) {
       </Button>
       {asking && (
         <FormDialog
-          title={`Cancel check ${check.number}?`}
-          action="End it without a result"
+          title={`End check ${check.number} without a result?`}
+          action="End the check"
           dangerous
           onSubmit={() => cancelCheck(projectId, check.number)}
           onClose={() => setAsking(false)}

@@ -2,7 +2,6 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { CircleDashed, TriangleAlert } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
-import { navigate } from "wouter/use-browser-location";
 import { aoiName } from "../../aois/aoi";
 import { refresh } from "../../api/cache";
 import { reviewKey } from "../../api/queries";
@@ -11,6 +10,7 @@ import { Button, Card, ErrorText } from "../../components/controls";
 import { countOf, formatChance, formatCount, formatFineShare } from "../../format";
 import { ModelLine } from "../../project/Model";
 import { reviewRoute } from "../../shell/routes";
+import { useQueue } from "../../writes/Saving";
 import { useReview } from "../context";
 import { previewQuery, startCheck, waitForFit } from "../requests";
 import { Nothing, Waiting } from "../StepPanel";
@@ -21,18 +21,19 @@ const MAX_SAMPLE_SIZE = 5000;
 const TYPING_MS = 300;
 const REFIT_MS = 2000;
 
-/** A check freezes a fully fitted model, so the plan asks for one. */
-function useFit(projectId: string, needed: boolean) {
+/** A check freezes a full fit. One on all labels so far is asked for at once, or the next update would outdate the plan. */
+function useFit(projectId: string, neededAgain: boolean) {
+  const queue = useQueue();
   return useQuery({
     queryKey: ["fit", projectId],
     queryFn: async ({ signal }) => {
+      await queue.flush();
       await waitForFit(projectId, signal);
       await refresh(reviewKey(projectId));
       return null;
     },
-    enabled: needed,
     retry: false,
-    refetchInterval: ({ state }) => !state.error && REFIT_MS,
+    refetchInterval: ({ state }) => neededAgain && !state.error && REFIT_MS,
     gcTime: 0,
   });
 }
@@ -60,14 +61,12 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
   const { plan, needs_fit = false, obstacle } = preview.data ?? {};
   const fit = useFit(project.id, needs_fit);
   const start = useMutation({
-    mutationFn: async ({ aoi_id, target, sample_size }: CheckPlan) => {
-      await startCheck(project.id, { aoi_id, target, sample_size });
-      navigate(reviewRoute(project.id, "check"), { replace: true });
-    },
+    mutationFn: ({ aoi_id, target, sample_size }: CheckPlan) => startCheck(project.id, { aoi_id, target, sample_size }),
     onError: () => refresh(reviewKey(project.id)),
     meta: { showsOwnError: true },
   });
-  const isFinal = !needs_fit && !obstacle && sample.isSettled && !preview.isPlaceholderData;
+  const isFitting = needs_fit || fit.isFetching;
+  const isFinal = !isFitting && !obstacle && sample.isSettled && !preview.isPlaceholderData;
   const wholeStudy = aoi && (
     <Link href={reviewRoute(project.id, "check", { plan: "all" })} className="button" data-look="quiet">
       Check the whole study instead
@@ -78,7 +77,7 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
       <div className="card-body">
         {plan ? (
           <PlanFigures plan={plan} />
-        ) : !preview.data || needs_fit ? (
+        ) : !preview.data || fit.isFetching ? (
           <Waiting text="Working out the plan…" error={preview.failureReason} />
         ) : (
           <Nothing icon={CircleDashed} title="Nothing to check" detail={obstacle ?? "Teach or sweep first."} />
@@ -108,7 +107,7 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
           </div>
         )}
         {!sample.isValid && <p className="error-text">Give a whole number from 1 to {formatCount(MAX_SAMPLE_SIZE)}.</p>}
-        {needs_fit && (
+        {isFitting && (
           <div className="row muted">
             <span>The plan is final once the model is up to date.</span>
             <ModelLine projectId={project.id} />
@@ -139,7 +138,7 @@ function PlanFigures({ plan }: { plan: CheckPlan }) {
       <div className="figures">
         <Figure value={formatCount(plan.set_count)} title="fixations in the set" note={describeSet(plan)} />
         <Figure
-          value={formatCount(plan.sample_size)}
+          value={formatCount(plan.sample_size + plan.foil_count)}
           title="to label blind"
           note={
             allowed < 0

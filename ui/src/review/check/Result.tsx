@@ -27,12 +27,12 @@ export function Result({ check }: { check: Check }) {
           <p className="banner stale">
             <TriangleAlert />
             <span>
-              <b>Stale: this check no longer vouches for the labels.</b> {check.stale}
+              <b>It no longer vouches for the labels.</b> {check.message}
             </span>
           </p>
         )}
         {result && <Figures check={check} result={result} />}
-        <p>{check.message}</p>
+        {!check.stale && <p>{check.message}</p>}
       </div>
       {result && (
         <table className="table results" aria-label="Each AOI">
