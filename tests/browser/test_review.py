@@ -207,7 +207,7 @@ def take_over_an_automatic_label(review):
         assert stored(review) == before
     workspace.press("@")
     expect(page.get_by_role("dialog")).to_contain_text("accepted by check 1")
-    workspace.press("Escape", "&")
+    workspace.press("Escape", "$")
 
 
 def account(review):

@@ -59,8 +59,17 @@ type MeterProps = { value: number; total: number; label: string; automatic?: num
 
 /** The automatic labels among the value are hatched. */
 export function Meter({ value, total, label, automatic = 0 }: MeterProps) {
-  const style = (automatic > 0 ? { "--solid": `${(100 * (value - automatic)) / value}%` } : {}) as CSSProperties;
-  return <progress className="meter" aria-label={label} value={value} max={total || 1} style={style} />;
+  const style = { "--solid": `${(100 * (value - automatic)) / (value || 1)}%` } as CSSProperties;
+  return (
+    <progress
+      className="meter"
+      aria-label={label}
+      value={value}
+      max={total || 1}
+      data-automatic={automatic > 0}
+      style={style}
+    />
+  );
 }
 
 /** Stands under a count of labels. */

@@ -39,7 +39,7 @@ export const COMMANDS = {
   play: { group: "View", title: "Play or pause", keys: ["Enter"] },
   loop: { group: "View", title: "Loop the selection", keys: ["shift+Enter"] },
   modelPanel: { group: "View", title: "Open the model panel", keys: [":"] },
-  review: { group: "View", title: "Open the review", keys: ["&"] },
+  review: { group: "View", title: "Open the review", keys: ["$"] },
   cancel: { group: "View", title: "Stop, deselect, dismiss", keys: ["Escape"] },
   keySheet: COMMON_COMMANDS.keySheet,
 } satisfies KeyTable;
