@@ -49,12 +49,18 @@ class Names:
 
 
 def read_label_table(file: BinaryIO, name: str) -> Table:
-    return read_table(file, name, ["recording", "fixation_id", "aoi"], optional=["source"], max_rows=MAX_ROWS)
+    return read_table(file, name, ["recording", "fixation_id", "aoi"], optional=["source", "check"], max_rows=MAX_ROWS)
 
 
 def is_marked_automatic(table: Table, row: int) -> bool:
     """As an export marks the labels that no person gave."""
     return "source" in table.columns and table.columns["source"][row].casefold() == "automatic"
+
+
+def is_from_before(table: Table, row: int, check_number: int) -> bool:
+    """Whether an export's row names an earlier check than that."""
+    number = re.match(r"[0-9]{1,9}", table.columns["check"][row]) if "check" in table.columns else None
+    return number is not None and int(number[0]) < check_number
 
 
 def recordings_in(table: Table, names: Iterable[str]) -> set[str]:

@@ -45,10 +45,10 @@ class Checks:
         aoi_id = None if aoi is None else self._project.aoi(aoi).id
         request = {"target": target, "aoi_id": aoi_id, "sample_size": sample_size}
         for _ in range(_MOST_FITS):
+            self._project.wait(report)
             preview = self._http.call(schemas.CheckPreview, "POST", f"{self._path}/preview", json=request)
             if not preview.needs_fit:
                 return preview
-            self._project.wait(report)
         raise GazenoteError("A check needs a model that has seen every label, but labels keep changing. Try again.")
 
     def start(

@@ -77,6 +77,7 @@ class Annotation:
             likeness=fit.likeness,
             participants=np.repeat(np.arange(len(sizes)), sizes),
             labels=np.where(given, study.labels + 1, 0),
+            answer_count=int(given.sum()),
         )
         return choose(candidates, study.is_scorable & ~given, batch_size(given)).rows
 

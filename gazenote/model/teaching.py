@@ -10,7 +10,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # Two fixations in a row with this likeness and one suggestion are one look.
-_SAME_LOOK_FROM = 128
+_SAME_LOOK_FROM = 166
 
 # All on the scale of the margin between the two likeliest AOIs, which is from 0 to 1.
 _SAME_LOOK_COST = 0.3
@@ -19,6 +19,9 @@ _RARE_AOI_WORTH = 0.6
 _RARE_UNDER = 4
 _UNSEEN_PARTICIPANT_WORTH = 1.0
 _WORTH_NAMING = 0.25
+# Only a fixation drawn at random finds what the model is sure of and wrong about, such as an AOI that has no label.
+_SPOT_CHECK_EVERY, _EARLY_SPOT_CHECK_EVERY = 20, 5
+_EARLY_ANSWERS = 60
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Candidates:
     likeness: NDArray[np.uint8]  # to the fixation before
     participants: Ints  # from 0
     labels: Ints  # those that the model learns from
+    answer_count: int  # of the labels, those not given in bulk
 
     def looks(self) -> Ints:
         """Numbers the runs of fixations that show the same thing."""
@@ -39,6 +43,7 @@ class Candidates:
 
 class Choice(NamedTuple):
     rows: Ints
+    is_spot_check: Mask
     for_rare_aoi: Mask
     for_unseen_participant: Mask
 
@@ -66,8 +71,14 @@ def choose(study: Candidates, is_open: Mask, count: int, is_pending: Mask | None
     for_participant = _UNSEEN_PARTICIPANT_WORTH / (1 + seen) ** 2
 
     order = (cost - for_aoi - for_participant).argsort(kind="stable")
-    best = order[~is_pending[rows][order]][:count]
-    return Choice(rows[best], for_aoi[best] > _WORTH_NAMING, for_participant[best] > _WORTH_NAMING)
+    worthiest, drawn = (each[~is_pending[rows][each]] for each in (order, np.lexsort((shuffled, first == 0))))
+    numbers = study.answer_count + is_pending.sum() + np.arange(1, 1 + min(count, len(worthiest)))
+    is_spot_check = numbers % np.where(numbers <= _EARLY_ANSWERS, _EARLY_SPOT_CHECK_EVERY, _SPOT_CHECK_EVERY) == 0
+    is_spot_check[np.count_nonzero(first[worthiest]) :] = False
+    best = np.empty(len(is_spot_check), np.int64)
+    best[is_spot_check] = drawn[: is_spot_check.sum()]
+    best[~is_spot_check] = worthiest[~np.isin(worthiest, best[is_spot_check])][: np.sum(~is_spot_check)]
+    return Choice(rows[best], is_spot_check, for_aoi[best] > _WORTH_NAMING, for_participant[best] > _WORTH_NAMING)
 
 
 def _turns(groups: Ints, cost: NDArray[np.float64]) -> Ints:

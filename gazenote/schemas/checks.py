@@ -46,6 +46,7 @@ class CheckPlan(Output):
     attempt: int = Field(description="Of the whole study, or of this AOI. Attempts share one error budget.")
     confidence_level: float = Field(description="Of this attempt's bound, so that all attempts together keep 95 %.")
     sample_size: int
+    foil_count: int = Field(0, description="Fixations of other AOIs, mixed in when one is checked alone.")
     allowed_errors: int = Field(description="It passes with up to this many. Negative if it cannot pass.")
     expected: PassChance = Field(description="At the accuracy that the model expects of the set.")
     chances: list[PassChance] = Field(description="At other accuracies, from the target up.")

@@ -9,12 +9,14 @@ from gazenote.schemas.base import Id, Input, Name, Output
 from gazenote.schemas.recordings import NamedFixation, ShownFixation
 
 Step = Literal["groups", "teach", "sweep", "protect", "check", "finish"]
-Reason = Literal["unseen", "uncertain", "rare_aoi", "unseen_participant", "first_hit", "lone_visit", "suspected_slip"]
+Reason = Literal[
+    "unseen", "uncertain", "spot_check", "rare_aoi", "unseen_participant", "first_hit", "lone_visit", "suspected_slip"
+]
 FixationIds = Annotated[list[Id], Field(max_length=10_000)]
 
 
 class GroupsQuery(Input):
-    count: int = Field(24, ge=1, le=100)
+    count: int = Field(28, ge=1, le=100)
     seed: int = Field(0, ge=0, lt=2**31, description="Another seed gives other groups.")
 
 

@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from gazenote.errors import GazenoteError
 from gazenote.keys import RecordingKeys
-from gazenote.label_tables import is_marked_automatic, match_labels, read_label_table, recordings_in
+from gazenote.label_tables import is_from_before, is_marked_automatic, match_labels, read_label_table, recordings_in
 from gazenote.schemas import LabelImport, LabelSource, NewAoi
 from gazenote.tables import Table
 from gazenote_api.store import aois, fixations, labels, projects, recordings
@@ -36,11 +36,11 @@ async def store(db: Db, project_id: UUID, user_id: UUID, table: Table, source: S
     new, created, automatic_count = [], [], 0
     for label in matched:
         fixation_id = fixation_ids[label.recording][label.vendor_id]
-        now_aoi_id, now_source = current.get(fixation_id, (None, None))
+        now_aoi_id, now_source, now_check = current.get(fixation_id, (None, None, None))
         same_aoi = now_aoi_id is not None and now_aoi_id == aoi_ids.get(label.aoi)
         # An export that is read back must not pass the model's labels off as a person's, but may correct them.
         if is_marked_automatic(table, label.row):
-            if same_aoi or now_source != "automatic":
+            if same_aoi or now_check is None or is_from_before(table, label.row, now_check):
                 automatic_count += 1
                 continue
             if label.aoi not in aoi_ids or label.aoi in created:

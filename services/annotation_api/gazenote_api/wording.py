@@ -17,6 +17,10 @@ def bound_percent(share: float) -> str:
     return percent(floor(round(1000 * share, 6)) / 1000)
 
 
-def listed(names: Sequence[str]) -> str:
-    *others, last = (f"“{name}”" for name in names)
+def joined(parts: Sequence[str]) -> str:
+    *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def listed(names: Sequence[str]) -> str:
+    return joined([f"“{name}”" for name in names])

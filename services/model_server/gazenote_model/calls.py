@@ -48,4 +48,4 @@ class Calls:
 
 def _warm_up_head(rows: torch.Tensor) -> None:
     """torch imports much of itself on an optimizer's first step, which no request should wait for."""
-    training.full_fit(rows, torch.arange(2), torch.arange(2), 2, torch.ones(2, dtype=torch.bool))
+    training.full_fit(rows, torch.arange(2), torch.arange(2), 2, torch.ones(2, dtype=torch.bool), torch.ones(2))

@@ -19,6 +19,8 @@ _UNLABELLED_COUNT = 1200
 _NEIGHBOUR_COUNT = 400
 _NEIGHBOUR_OFFSETS = (-2, -1, 1, 2)
 _RUN_LENGTH = 16
+# Labels in bulk are given to what is typical, or to what the model suggested, so they flatter it.
+_BULK_WORTH = 0.1
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,13 @@ class Lesson:
         starts = [n * SOURCE_SPAN + np.arange(0, count, _RUN_LENGTH) for n, count in enumerate(embedded_counts)]
         runs = around(_joined(starts), torch.arange(_RUN_LENGTH))
         return torch.cat([neighbours, runs[~torch.isin(runs, neighbours)]])[:_UNLABELLED_COUNT]
+
+
+def worth_of(places: Tensor, request: pb.TrainRequest) -> Tensor:
+    """How much the label at each place says about how sure a model may be."""
+    parts = (np.array(labels.bulk_positions, np.int64) for labels in request.recordings)
+    in_bulk = _joined([number * SOURCE_SPAN + part for number, part in enumerate(parts)])
+    return torch.where(torch.from_numpy(np.isin(places, in_bulk)), _BULK_WORTH, 1.0)
 
 
 def source_of(recording: pb.Recording) -> Source:

@@ -11,7 +11,7 @@ from gazenote_model.calibration import Calibration
 from gazenote_model.classifier import Classifier
 from gazenote_model.frnet import Head
 from gazenote_model.lesson import Lesson
-from gazenote_model.places import is_first
+from gazenote_model.places import is_first, starts_visit
 from gazenote_model.sampling import rank_in_class, with_few_labels
 from gazenote_model.space import Points, Space
 from gazenote_model.training import Examples, FullFit
@@ -37,6 +37,12 @@ class Model:
     def of(cls, fit: FullFit, lesson: Lesson) -> Self:
         kept = with_few_labels(fit.examples.classes, REMEMBERED_LABELS, Generator().manual_seed(0))
         return cls(lesson, fit.space, fit.classifier, fit.classifier.head, fit.examples.take(kept))
+
+    def with_experience(self, worth: Tensor) -> Self:
+        """Counts the visits among the lesson's labels, each for its `worth`."""
+        places, classes = self.lesson.places, self.lesson.classes
+        visits = classes.bincount(worth * starts_visit(places, classes), minlength=len(self.lesson.aois))
+        return replace(self, classifier=replace(self.classifier, visit_counts=visits))
 
     def suits(self, lesson: Lesson) -> bool:
         """Whether so little has changed that a quick update can follow it."""

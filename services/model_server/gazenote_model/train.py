@@ -11,7 +11,7 @@ from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model import evidence, report, training, validation
 from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
-from gazenote_model.lesson import Lesson
+from gazenote_model.lesson import Lesson, worth_of
 from gazenote_model.model import Model
 from gazenote_model.places import SOURCE_SPAN
 from gazenote_model.sampling import fair_sample
@@ -43,23 +43,26 @@ class Trainer:
             async for blocks in self._features.read_in_groups(gathering.keys(project_id)):
                 await lane.run(gathering.add, blocks)
             gathering.note_missing(response)
-            model = await lane.run(_learn, gathering, base, response)
+            model = await lane.run(_learn, gathering, base, request, response)
         if model:
             response.version = await self._versions.save(project_id, request.model, model)
             response.example_count = len(model.lesson.places)
         return response
 
 
-def _learn(gathering: "_Gathering", base: Model | None, response: pb.TrainResponse) -> Model | None:
+def _learn(
+    gathering: "_Gathering", base: Model | None, request: pb.TrainRequest, response: pb.TrainResponse
+) -> Model | None:
     lesson, places, rows = gathering.result()
+    classes, model = lesson.classes_at(places), None
     if base:
-        return base.updated(lesson, places, rows)
-    classes = lesson.classes_at(places)
-    if not training.can_learn(classes):
-        return None
-    fit = training.full_fit(rows, places, classes, len(lesson.aois), lesson.is_fixation(places))
-    response.validation.CopyFrom(report.of(fit, lesson))
-    return Model.of(fit, lesson)
+        model = base.updated(lesson, places, rows)
+    elif training.can_learn(classes):
+        is_fixation = lesson.is_fixation(places)
+        fit = training.full_fit(rows, places, classes, len(lesson.aois), is_fixation, worth_of(places, request))
+        response.validation.CopyFrom(report.of(fit, lesson))
+        model = Model.of(fit, lesson)
+    return model and model.with_experience(worth_of(lesson.places, request))
 
 
 class _Gathering:

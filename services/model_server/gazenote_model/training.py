@@ -48,7 +48,10 @@ def can_learn(classes: Tensor) -> bool:
     return bool((classes > BACKGROUND).any()) and len(classes.unique()) > 1
 
 
-def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int, is_fixation: Tensor) -> FullFit:
+def full_fit(
+    rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int, is_fixation: Tensor, worth: Tensor
+) -> FullFit:
+    """`worth` is how much each row's label says about how sure the model may be."""
     generator = Generator().manual_seed(0)
     guides = with_few_labels(classes, _GUIDING_LABELS, generator)
     space = fit_space(rows, classes, guides, generator)
@@ -58,7 +61,7 @@ def full_fit(rows: Tensor, row_places: Tensor, classes: Tensor, class_count: int
     scores, hints = _hold_out(learner, examples, is_fixation)
     # Example images are more like one another than like the study, so they say little about confidence.
     tested = ~scores[:, 0].isnan() & is_fixation
-    calibration = calibrate(scores[tested], hints[tested], classes[tested])
+    calibration = calibrate(scores[tested], hints[tested], classes[tested], worth[tested])
     classifier = replace(learner.learn(classes, Head(), episodes.FROM_SCRATCH), calibration=calibration)
     held_out, timeless = classifier.probabilities(scores, hints), classifier.probabilities(scores, 0 * hints)
     with_time, without = (functional.nll_loss(each[tested].log(), classes[tested]) for each in (held_out, timeless))

@@ -703,7 +703,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** What a check would cover, its sample size and its chance of passing. Changes nothing. */
+        /** What a check would cover, its sample size and its chance of passing. Wait for a full fit first. */
         post: operations["preview_check"];
         delete?: never;
         options?: never;
@@ -1153,6 +1153,12 @@ export interface components {
             confidence_level: number;
             /** Sample Size */
             sample_size: number;
+            /**
+             * Foil Count
+             * @description Fixations of other AOIs, mixed in when one is checked alone.
+             * @default 0
+             */
+            foil_count: number;
             /**
              * Allowed Errors
              * @description It passes with up to this many. Negative if it cannot pass.
@@ -1919,7 +1925,7 @@ export interface components {
              * Reason
              * @enum {string}
              */
-            reason: "unseen" | "uncertain" | "rare_aoi" | "unseen_participant" | "first_hit" | "lone_visit" | "suspected_slip";
+            reason: "unseen" | "uncertain" | "spot_check" | "rare_aoi" | "unseen_participant" | "first_hit" | "lone_visit" | "suspected_slip";
             /**
              * Likely Aoi Ids
              * @description The model's two likeliest, or none.

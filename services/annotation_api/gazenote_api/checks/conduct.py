@@ -6,7 +6,8 @@ from uuid import UUID, uuid4
 
 import numpy as np
 
-from gazenote.schemas import LabelSource, NewCheck
+from gazenote.model.teaching import Ints
+from gazenote.schemas import CheckPlan, LabelSource, NewCheck
 from gazenote_api.checks import planning, results, statistics
 from gazenote_api.checks.planning import Draft
 from gazenote_api.errors import Conflict, NotFound
@@ -35,13 +36,22 @@ async def start(db: Db, project_id: UUID, user_id: UUID, wish: NewCheck) -> int:
         aoi_ids=draft.aoi_ids[offered].tolist(),
     )
     number = await checks.add(db, project_id, user_id, frozen)
-    rows = np.random.default_rng().choice(members, plan.sample_size, replace=False)
+    rows = _draw(draft, plan)
     fixation_ids = await fixations.ids_at(db, *study.places(rows))
     sample = [
         Sampled(id_, int(draft.aoi_ids[row]), _rival(draft, row)) for id_, row in zip(fixation_ids, rows, strict=True)
     ]
     await check_items.add(db, project_id, number, sample)
     return number
+
+
+def _draw(draft: Draft, plan: CheckPlan) -> Ints:
+    """The sample, shuffled with its foils. Those are first of all the ones that the model nearly took for the AOI."""
+    random, study = np.random.default_rng(), draft.study
+    sample = random.choice(np.flatnonzero(draft.in_set), plan.sample_size, replace=False)
+    others = random.permutation(np.flatnonzero(study.has_frame & study.has_suggestion & (draft.aoi_ids != plan.aoi_id)))
+    foils = others[(study.suggested[others, 1] != plan.aoi_id).argsort(kind="stable")[: plan.foil_count]]
+    return random.permutation(np.concatenate([sample, foils]))
 
 
 def _rival(draft: Draft, row: int) -> int:
@@ -61,9 +71,9 @@ async def finish_look(db: Db, check: StoredCheck, user_id: UUID, look: int) -> N
         raise Conflict(f"This check is stale. {check.stale} Cancel it, or take the change back.")
     if missing := sum(item.answer is None for item in await check_items.blind(db, check, look)):
         raise Conflict(f"This look still lacks {missing:,} of its answers.")
-    sample = await check_items.answered(db, check)
-    if look == 2 or not await _open_second_look(db, check, sample):
-        await _conclude(db, check, user_id, sample)
+    answered = await check_items.answered(db, check)
+    if look == 2 or not await _open_second_look(db, check, answered):
+        await _conclude(db, check, user_id, answered)
 
 
 async def _open_second_look(db: Db, check: StoredCheck, sample: list[Sampled]) -> bool:
@@ -82,8 +92,9 @@ async def _open_second_look(db: Db, check: StoredCheck, sample: list[Sampled]) -
     return bool(again)
 
 
-async def _conclude(db: Db, check: StoredCheck, user_id: UUID, sample: list[Sampled]) -> None:
-    await _keep_answers(db, check, user_id, sample, replacing=("bulk", "automatic"))
+async def _conclude(db: Db, check: StoredCheck, user_id: UUID, answered: list[Sampled]) -> None:
+    await _keep_answers(db, check, user_id, answered, replacing=("bulk", "automatic"))
+    sample = [item for item in answered if check.plan.aoi_id in (None, item.aoi_id)]
     passed = sum(item.settled != item.aoi_id for item in sample) <= check.plan.allowed_errors
     accepted = []
     if passed:

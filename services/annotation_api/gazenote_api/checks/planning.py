@@ -18,7 +18,7 @@ from gazenote_api.store.survey import Survey
 
 # These are shares of the way from the target to 100 %.
 _BULK_ACCURACY = 0.8
-_PLANNED_ACCURACY = 0.8
+_PLANNED_FROM, _PLANNED_TO = 0.7, 0.86
 _SHOWN_ACCURACIES = (0, 0.4, 0.6, 0.8, 1)
 
 _RULES = [
@@ -27,6 +27,8 @@ _RULES = [
     "“Cannot tell” counts as an error of the set, unless the set says so too.",
     "Every check that is started uses up part of the error budget, so each attempt needs a larger sample.",
 ]
+_FOIL_RULE = "So that the answer is not known beforehand, {:,} fixations of other AOIs are mixed in. They do not count."
+_SAMPLED_PER_FOIL = 2
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,10 @@ class Draft:
 
 async def draft(db: Db, project_id: UUID, wish: NewCheck) -> Draft:
     target = wish.target or await projects.target(db, project_id)
-    study = await survey.of_project(db, project_id, sure_from(target))
+    earlier = await checks.of_project(db, project_id)
+    study = await survey.of_project(db, project_id, sure_from(target, earlier))
     if wish.aoi_id is not None and wish.aoi_id not in study.aoi_kinds:
         raise NotFound("AOI")
-    earlier = await checks.of_project(db, project_id)
     aoi_ids = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
     in_scope = np.full(len(aoi_ids), True) if wish.aoi_id is None else aoi_ids == wish.aoi_id
     # An automatic label would not replace a removed AOI's label, which a restore must bring back.
@@ -69,13 +71,15 @@ def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: f
     confidences = np.where(is_automatic, study.confidence_in(study.labels), study.confidences[:, 0])
     expected = float(np.where(is_bulk, above_target(_BULK_ACCURACY), confidences)[in_set].mean())
     set_count, risk = int(in_set.sum()), statistics.risk_of(attempt)
-    size = wish.sample_size or statistics.sample_size_for(above_target(_PLANNED_ACCURACY), set_count, target, risk)
-    size = min(size, set_count)
+    # The model is calibrated on the queue's hard labels, and so expects more errors of sure suggestions than they have.
+    planned = float(np.clip((1 + expected) / 2, above_target(_PLANNED_FROM), above_target(_PLANNED_TO)))
+    size = min(set_count, wish.sample_size or statistics.sample_size_for(planned, set_count, target, risk))
+    foil_count = min(size // _SAMPLED_PER_FOIL, int((study.has_frame & study.has_suggestion & ~in_scope).sum()))
     allowed = statistics.allowed_errors(size, set_count, target, risk)
     return CheckPlan(
         target=target,
         aoi_id=wish.aoi_id,
-        sure_from=sure_from(target),
+        sure_from=study.sure_from,
         set_count=set_count,
         suggested_count=int((in_set & study.is_open).sum()),
         bulk_count=int((in_set & is_bulk).sum()),
@@ -84,10 +88,11 @@ def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: f
         attempt=attempt,
         confidence_level=1 - risk,
         sample_size=size,
+        foil_count=foil_count,
         allowed_errors=allowed,
         expected=chance_at(expected),
         chances=[chance_at(above_target(share)) for share in _SHOWN_ACCURACIES],
-        rules=_RULES,
+        rules=[*_RULES, _FOIL_RULE.format(foil_count)] if foil_count else _RULES,
     )
 
 

@@ -86,13 +86,15 @@ def message(check: StoredCheck) -> str:
         way_out = "Cancel it and start another" if check.is_open else "Check again, or withdraw the automatic labels"
         return f"Check {check.number} is stale. {check.stale} {way_out}."
     if check.state == "first_look":
-        return f"Label the sample of {check.plan.sample_size:,}, without labels or suggestions to go by."
+        return f"Label {check.plan.sample_size + check.plan.foil_count:,} fixations, without labels or suggestions to go by."
     if check.state == "second_look":
         return "Look again at some of the sample. Some of your answers to these agreed with the set, and some did not."
     if check.result is None:
         return "Cancelled. Your answers were kept as labels, where a fixation had none."
     if check.state == "withdrawn":
         return "It had passed, and its automatic labels were withdrawn."
+    if check.plan.sample_size == check.plan.set_count:
+        return f"The set was {percent(check.result.accuracy)} right. It was small, so you have now labelled all of it."
     return _passed(check, check.result) if check.state == "passed" else _failed(check, check.result)
 
 
@@ -102,16 +104,12 @@ def _passed(check: StoredCheck, result: CheckResult) -> str:
     if below := [aoi.name for aoi in result.aois if aoi.verdict == "below"]:
         sentences.append(f"Below the target even so: {listed(below)}. Withdraw those labels, and sweep them.")
     if unchecked := [aoi.name for aoi in result.aois if aoi.verdict == "unchecked" and aoi.set_count]:
-        sentences.append(f"Too few were sampled to judge {listed(unchecked)}: each can be checked alone.")
+        sentences.append(f"Too few were sampled to judge {listed(unchecked)}. An AOI can be checked alone.")
     return " ".join(sentences)
 
 
 def _failed(check: StoredCheck, result: CheckResult) -> str:
     plan = check.plan
-    if plan.sample_size == plan.set_count:
-        return (
-            f"The set was {percent(result.accuracy)} right. You have now labelled all of it, so nothing is left to do."
-        )
     error_count = plan.sample_size - result.right_count
     sentences = [
         f"Not passed: {counted(error_count, 'error')} in {plan.sample_size:,} give a bound of"
@@ -119,12 +117,15 @@ def _failed(check: StoredCheck, result: CheckResult) -> str:
     ]
     worst = sorted(result.aois, key=lambda aoi: aoi.right_count - aoi.checked_count)[:2]
     worst_names = listed([aoi.name for aoi in worst if aoi.right_count < aoi.checked_count])
+    sentences.append(f"Most errors were among the fixations taken for {worst_names}.")
     if 2 * result.cannot_tell_count > error_count:
-        sentences.append("Most errors were “cannot tell”. Label such fixations so first, or choose a lower target.")
-    elif result.accuracy > plan.target:
-        sentences.append(f"The set may well be good enough. Sweep {worst_names}, or check with a larger sample.")
+        sentences.append("Most were “cannot tell”: label such fixations so beforehand, or choose a lower target.")
+    elif plan.aoi_id is not None:
+        sentences.append("Sweep this AOI, or teach more, and check it again.")
     else:
-        sentences.append(f"Teach more, sweep {worst_names}, where most errors were, and check again.")
+        sentences.append("The model learns your answers, and the next set must be surer. Take the steps again.")
+    if result.accuracy > plan.target:
+        sentences.append("The set may have been good enough, which a larger sample would show.")
     if plan.automatic_count:
         sentences.append("Earlier automatic labels stay until you withdraw them.")
     return " ".join(sentences)

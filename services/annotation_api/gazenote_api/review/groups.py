@@ -11,7 +11,7 @@ from gazenote_api.backend import Backend
 from gazenote_api.review.sureness import survey_at_target
 from gazenote_api.store import fixations
 
-_GROUP_SIZE = 12
+_GROUP_SIZE = 10
 
 
 async def find(backend: Backend, project_id: UUID, query: GroupsQuery) -> list[Group]:

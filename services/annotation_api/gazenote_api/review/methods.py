@@ -10,7 +10,7 @@ from gazenote_api.review.sureness import survey_at_target
 from gazenote_api.store import aois, checks
 from gazenote_api.store.checks import StoredCheck
 from gazenote_api.store.database import Db
-from gazenote_api.wording import bound_percent, counted, listed, percent
+from gazenote_api.wording import bound_percent, counted, joined, listed, percent
 
 _PROCEDURE = (
     "Samples were labelled blind to the labels under test. Disagreements, mixed with agreements, were settled in a"
@@ -42,21 +42,25 @@ async def paragraph(db: Db, project_id: UUID) -> str:
         sentences.append(f"No valid check covers {counts.unchecked:,} of the bulk and automatic labels.")
     if reported and counts.single + counts.imported:
         sentences.append("Labels given one by one or imported were not part of the checks.")
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def _kinds(counts: LabelCounts) -> str:
     kinds = {
         "labelled one by one": counts.single,
-        "labelled in bulk, from groups of pictures": counts.bulk,
+        "labelled in bulk": counts.bulk,
         "imported from a table": counts.imported,
         "labelled automatically": counts.automatic,
         "left unlabelled": counts.unlabelled,
         "left unlabelled for lack of a video frame": counts.no_picture,
     }
-    parts = [f"{count:,} ({percent(count / counts.fixations)}) {kind}" for kind, count in kinds.items() if count]
+    parts = [
+        f"{count:,} ({percent(count / counts.fixations)}) {'was' if count == 1 else 'were'} {kind}"
+        for kind, count in kinds.items()
+        if count
+    ]
     uncodable = f" Of the labels, {counts.uncodable:,} said that the AOI could not be told." if counts.uncodable else ""
-    return f"They were: {'; '.join(parts) or 'none'}.{uncodable}"
+    return f"Of these, {joined(parts)}.{uncodable}" if parts else ""
 
 
 def _telling(stored: list[StoredCheck]) -> list[StoredCheck]:
@@ -80,6 +84,8 @@ def _outcome(check: StoredCheck, result: CheckResult, names: dict[int, str]) -> 
         f" {bound_percent(result.lower_bound)} at {percent(plan.confidence_level, 3)} confidence, which"
         f" {'met' if check.state == 'passed' else 'missed'} the target of {percent(plan.target)}."
     ]
+    if plan.foil_count:
+        sentences.append(f"For blinding, {plan.foil_count:,} fixations of other AOIs were mixed in, and not counted.")
     if plan.aoi_id is None:
         sentences += _by_aoi(result.aois, names)
     if check.stale:

@@ -4,54 +4,76 @@ from itertools import pairwise
 from uuid import UUID
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gazenote.model.teaching import Ints, Mask
 from gazenote.schemas import Reason
-from gazenote_api.store import fixations, labels, survey
+from gazenote_api import slips
+from gazenote_api.review.sureness import failure_count
+from gazenote_api.store import checks, fixations, labels, survey
 from gazenote_api.store.database import Db
 from gazenote_api.store.survey import Survey
 
-_POSSIBLE_HIT_FROM = 0.2
-_DOUBTFUL_UNDER = 0.95
+_POSSIBLE_HIT_FROM = 0.3
+_DOUBTFUL_UNDER = 0.9
 _DOUBTFUL_BULK_UNDER = 0.5  # a person has seen it on a page
 _SUSPECT_UNDER = 0.25
 
 
 async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
     """By row, the most telling first."""
-    trials = await survey.trials(db, project_id)
-    spans = [*pairwise(study.starts.tolist())]
-    spans += [(start, start + trial["count"]) for start, trial in zip(study.rows_at(trials), trials, strict=False)]
+    stored = await checks.of_project(db, project_id)
     guesses = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
     confidences = study.confidence_in(guesses)
     is_unseen = study.has_frame & ~study.is_from("typed", "confirmed", "imported")
-    doubtful_under = np.where(study.is_from("bulk"), _DOUBTFUL_BULK_UNDER, _DOUBTFUL_UNDER)
-    is_doubtful = is_unseen & study.has_suggestion & (confidences < doubtful_under) & _is_lone(study, guesses)
+    # Each training doubts a few others. What a check vouches for is left alone, or no study would stay finished.
+    is_checked = any(check.vouches and check.plan.aoi_id is None for check in stored)
+    may_doubt = study.has_suggestion & (study.is_open if is_checked else is_unseen)
 
-    def least_sure_first(rows: Ints) -> list[int]:
-        ordered: list[int] = rows[confidences[rows].argsort(kind="stable")].tolist()
-        return ordered
+    is_bulk = study.is_from("bulk")
+    is_doubtful = may_doubt & (confidences < np.where(is_bulk, _DOUBTFUL_BULK_UNDER, _DOUBTFUL_UNDER))
+    # A page's odd one is easily overlooked, so less doubt will do where there is other evidence of that.
+    suspect_under = np.where(await _contradicted(db, project_id, study), _DOUBTFUL_BULK_UNDER, _SUSPECT_UNDER)
+    is_overlooked = may_doubt & is_bulk & (confidences < (study.sure_from if failure_count(stored) else suspect_under))
+    is_mistyped = study.has_suggestion & study.is_from("typed") & (confidences < _SUSPECT_UNDER)
+    is_suspect = (is_overlooked | is_mistyped) & ~study.is_kind(study.labels, "uncodable")
+    hits = _first_hits(study, guesses, may_doubt, await _spans(db, project_id, study))
 
-    hits = _first_hits(study, guesses, spans)
-    found: dict[int, Reason] = dict.fromkeys(
-        least_sure_first(await _suspects(db, study, confidences)), "suspected_slip"
-    )
-    found |= dict.fromkeys(least_sure_first(hits[is_unseen[hits]]), "first_hit")
-    return found | {row: "lone_visit" for row in least_sure_first(np.flatnonzero(is_doubtful)) if row not in found}
+    by_reason: dict[Reason, Ints] = {
+        "suspected_slip": await _answered_once(db, study, np.flatnonzero(is_suspect)),
+        "first_hit": hits[is_unseen[hits]],
+        "lone_visit": np.flatnonzero(is_doubtful & _is_lone(study, guesses)),
+    }
+    found: dict[int, Reason] = {}
+    for reason, rows in by_reason.items():
+        found |= {row: reason for row in _least_sure_first(rows, confidences) if row not in found}
+    return found
 
 
-def _first_hits(study: Survey, guesses: Ints, spans: list[tuple[int, int]]) -> Ints:
+def _least_sure_first(rows: Ints, confidences: NDArray[np.float64]) -> list[int]:
+    ordered: list[int] = rows[confidences[rows].argsort(kind="stable")].tolist()
+    return ordered
+
+
+async def _spans(db: Db, project_id: UUID, study: Survey) -> list[tuple[int, int]]:
+    """The rows of each recording and of each trial."""
+    trials = await survey.trials(db, project_id)
+    of_trials = [(start, start + trial["count"]) for start, trial in zip(study.rows_at(trials), trials, strict=False)]
+    return [*pairwise(study.starts.tolist()), *of_trials]
+
+
+def _first_hits(study: Survey, guesses: Ints, may_doubt: Mask, spans: list[tuple[int, int]]) -> Ints:
     """Each AOI's first fixation in each span, and earlier ones that may well be on it."""
     is_hit = study.is_kind(guesses, "custom")
-    seconds = study.suggested[:, 1]
-    may_be_hit = study.is_open & (study.confidences[:, 1] >= _POSSIBLE_HIT_FROM) & study.is_kind(seconds, "custom")
+    rivals = np.where(study.suggested[:, 0] == guesses, study.suggested[:, 1], study.suggested[:, 0])
+    may_be_hit = may_doubt & (study.confidence_in(rivals) >= _POSSIBLE_HIT_FROM) & study.is_kind(rivals, "custom")
     found = []
     for start, end in spans:
         rows = start + np.flatnonzero(is_hit[start:end])
         aoi_ids, firsts = np.unique(guesses[rows], return_index=True)
         first_of = dict(zip(aoi_ids.tolist(), rows[firsts].tolist(), strict=True))
         possible = (start + np.flatnonzero(may_be_hit[start:end])).tolist()
-        found += [*first_of.values(), *(row for row in possible if row < first_of.get(seconds[row], end))]
+        found += [*first_of.values(), *(row for row in possible if row < first_of.get(rivals[row], end))]
     return np.unique(np.array(found, int))
 
 
@@ -65,9 +87,12 @@ def _is_lone(study: Survey, guesses: Ints) -> Mask:
     return is_lone
 
 
-async def _suspects(db: Db, study: Survey, confidences: np.ndarray) -> Ints:
-    """Answers that the model doubts even after learning from them, and that nobody has given twice."""
-    is_doubted = study.is_from("typed") & study.has_suggestion & (confidences < _SUSPECT_UNDER)
-    rows = np.flatnonzero(is_doubted & ~study.is_kind(study.labels, "uncodable"))
+async def _contradicted(db: Db, project_id: UUID, study: Survey) -> Mask:
+    """By a model that was trained without them."""
+    places = [dict(slip.fixation) for slip in await slips.of_project(db, project_id) if slip.fixation]
+    return study.mask_of(study.rows_at(places))
+
+
+async def _answered_once(db: Db, study: Survey, rows: Ints) -> Ints:
     ids = await fixations.ids_at(db, *study.places(rows))
     return rows[~np.isin(ids, list(await labels.typed_twice(db, ids)))]

@@ -53,8 +53,8 @@ async def _is_taught(db: Db, project_id: UUID, study: Survey) -> bool:
 def _teachers(study: Survey, is_taken: Mask, count: int) -> dict[int, Reason]:
     choice = teaching.choose(study.candidates, study.is_open, count, is_taken & study.is_open)
     reasons = np.select(
-        [~study.has_suggestion[choice.rows], choice.for_unseen_participant, choice.for_rare_aoi],
-        ["unseen", "unseen_participant", "rare_aoi"],
+        [~study.has_suggestion[choice.rows], choice.is_spot_check, choice.for_unseen_participant, choice.for_rare_aoi],
+        ["unseen", "spot_check", "unseen_participant", "rare_aoi"],
         "uncertain",
     )
     return dict(zip(choice.rows.tolist(), reasons.tolist(), strict=True))

@@ -8,10 +8,12 @@ from gazenote.schemas import CurvePoint
 from gazenote_api.store.survey import Survey
 from gazenote_api.wording import counted, percent
 
-# On a page, an error takes two keys to fix, and an answer takes one.
-_WORTHWHILE_GAIN = 0.5
+# In fixations put right by one answer. On a page an error takes two keys to fix, but pages teach the model too.
+_WORTHWHILE_GAIN = 1
 _SHORTEST_STRETCH = 60  # labels
 _STRETCH_SHARE = 0.25
+_TORN_UNDER = 0.5
+_FEW_TORN = 20
 
 
 class Advice(NamedTuple):
@@ -28,12 +30,12 @@ def advise(study: Survey, curve: list[CurvePoint], target: float) -> Advice:
     estimate = f"About {percent(now.accuracy)} of the rest would be right."
     if unseen := len(np.setdiff1d(participants[study.is_open], participants[study.labels > 0])):
         return Advice(False, f"{estimate} Go on: the model has no label from {counted(unseen, 'participant')}.")
-    if now.accuracy >= target and study.is_sure[study.is_open].all():
-        return Advice(True, f"{estimate} You can stop: the model is sure of all that is left.")
     stretch = max(_SHORTEST_STRETCH, _STRETCH_SHARE * now.label_count)
     then = next((point for point in reversed(curve) if point.label_count <= now.label_count - stretch), None)
-    if then is None or study.is_from("typed", "confirmed", "imported").sum() < _SHORTEST_STRETCH:
+    if then is None or study.candidates.answer_count < _SHORTEST_STRETCH:
         return Advice(False, f"{estimate} Go on: it is too early to tell what more answers gain.")
+    if now.accuracy >= target and np.sum(study.confidences[study.is_open, 0] < _TORN_UNDER) < _FEW_TORN:
+        return Advice(True, f"{estimate} You can stop: little is left that the model is torn about.")
     gain = (now.accuracy - then.accuracy) * study.is_open.sum() / (now.label_count - then.label_count)
     if gain >= _WORTHWHILE_GAIN:
         return Advice(False, f"{estimate} Go on: each answer has lately put about {gain:,.1f} other fixations right.")

@@ -24,11 +24,14 @@ async def take_turn(db: Db, project_id: UUID) -> None:
 
 
 async def taken(db: Db, seat: Seat, kept_ids: Collection[int] = ()) -> list[Record]:
-    """The `recording_id` and `position` of what other seats hold, and of what this one keeps."""
+    """The `recording_id` and `position` of what other seats hold and this one keeps, and of an open check's sample."""
     return await db.fetch(
         """
         SELECT recording_id, position FROM current_fixations WHERE project_id = $1 AND id = ANY($4 || ARRAY(
             SELECT fixation_id FROM claims WHERE project_id = $1 AND (user_id, seat) <> ($2, $3) AND until > now()
+            UNION ALL
+            SELECT fixation_id FROM check_items i JOIN checks c ON (c.project_id, number) = (i.project_id, check_number)
+            WHERE c.project_id = $1 AND finished_at IS NULL
         ))
         """,
         *seat,

@@ -160,10 +160,10 @@ async def changed_after(db: Db, project_id: UUID, recording_id: UUID, event: int
     return Labels(**row)
 
 
-async def current(db: Db, project_id: UUID) -> dict[int, tuple[int, LabelSource]]:
-    """Each labelled fixation's AOI and source."""
-    rows = await db.fetch("SELECT fixation_id, aoi_id, source FROM live_labels WHERE project_id = $1", project_id)
-    return {fixation_id: (aoi_id, source) for fixation_id, aoi_id, source in rows}
+async def current(db: Db, project_id: UUID) -> dict[int, tuple[int, LabelSource, int | None]]:
+    """Each labelled fixation's AOI and source, and the check that accepted an automatic label."""
+    query = "SELECT fixation_id, aoi_id, source, check_number FROM checked_labels WHERE project_id = $1"
+    return {id_: (aoi_id, source, check) for id_, aoi_id, source, check in await db.fetch(query, project_id)}
 
 
 async def history(db: Db, project_id: UUID, recording_id: UUID, position: int) -> list[LabelEvent]:

@@ -11,8 +11,8 @@ from gazenote_api.store.database import Db
 
 MODEL_NAME = "annotation"
 
-_PACKED = "string_agg(int4send(position) || int8send(aoi_id), '')"
-_LABEL = np.dtype([("position", ">i4"), ("aoi_id", ">i8")])
+_PACKED = "string_agg(int4send(position) || int8send(aoi_id) || boolsend(source = 'bulk'), '')"
+_LABEL = np.dtype([("position", ">i4"), ("aoi_id", ">i8"), ("is_bulk", "?")])
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ async def _add_recordings(db: Db, project_id: UUID, request: pb.TrainRequest, ao
                 positions=embedded["position"].tolist(),
                 aoi_indices=taught[-1].tolist(),
                 embedded_count=row["embedded_count"],
+                bulk_positions=embedded["position"][embedded["is_bulk"]].tolist(),
             )
     return _Added(np.concatenate(taught), label_count, all(row["complete"] for row in rows))
 

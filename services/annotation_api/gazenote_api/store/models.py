@@ -119,16 +119,16 @@ async def note_lost_version(db: Db, project_id: UUID, version: int) -> None:
 
 
 async def curve(db: Db, project_id: UUID) -> list[CurvePoint]:
-    """Of versions in a row on equally many examples, the last."""
+    """By rising count of labels. A version outdates all earlier ones that had as many or more."""
     rows = await db.fetch(
         """
         SELECT label_count, accuracy FROM (
             SELECT number, v.example_count AS label_count, estimated_accuracy AS accuracy,
-                lead(v.example_count) OVER (ORDER BY number) AS next_count
+                min(v.example_count) OVER (ORDER BY number DESC ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS later
             FROM annotation_models m JOIN model_versions v ON v.model_id = m.id
             WHERE project_id = $1 AND current_version IS NOT NULL AND estimated_accuracy IS NOT NULL
               AND saw_most_examples
-        ) points WHERE label_count IS DISTINCT FROM next_count ORDER BY number
+        ) points WHERE later IS NULL OR label_count < later ORDER BY number
         """,
         project_id,
     )

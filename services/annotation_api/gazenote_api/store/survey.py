@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -31,6 +32,7 @@ class Survey:
     confidences: NDArray[np.float64]  # [fixation, 2]
     likeness: NDArray[np.uint8]
     is_sure: Mask
+    sure_from: float
 
     @cached_property
     def starts(self) -> Ints:
@@ -49,7 +51,8 @@ class Survey:
     def candidates(self) -> Candidates:
         participants = np.repeat([recording["participant"] for recording in self.recordings], np.diff(self.starts))
         teaches = ~self.is_from("automatic") & ~self.is_kind(self.labels, "uncodable")
-        return Candidates(self.suggested, self.confidences, self.likeness, participants, self.labels * teaches)
+        labels, answer_count = self.labels * teaches, int(self.is_from("typed", "confirmed", "imported").sum())
+        return Candidates(self.suggested, self.confidences, self.likeness, participants, labels, answer_count)
 
     def is_from(self, *sources: LabelSource) -> Mask:
         return np.isin(self.source_initials, [source[0].encode() for source in sources])
@@ -68,7 +71,7 @@ class Survey:
         ids = [recording["id"] for recording in self.recordings]
         return [ids[number] for number in numbers.tolist()], (rows - self.starts[numbers]).tolist()
 
-    def rows_at(self, places: Sequence[Record]) -> Ints:
+    def rows_at(self, places: Sequence[Record | dict[str, Any]]) -> Ints:
         """For records with a `recording_id` and a `position`. Those of recordings that are not ready are left out."""
         starts = {recording["id"]: start for recording, start in zip(self.recordings, self.starts, strict=False)}
         return np.array([starts[p["recording_id"]] + p["position"] for p in places if p["recording_id"] in starts], int)
@@ -97,6 +100,7 @@ async def of_project(db: Db, project_id: UUID, sure_from: float) -> Survey:
         confidences=np.zeros((count, 2)),
         likeness=np.zeros(count, np.uint8),
         is_sure=np.zeros(count, bool),
+        sure_from=sure_from,
     )
     for recording, start in zip(recordings, study.starts, strict=False):
         study.has_frame[start + np.array(recording["frameless"], int)] = False

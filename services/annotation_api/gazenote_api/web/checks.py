@@ -12,7 +12,7 @@ _CHECK = PROJECT + "/checks/{number:int}"
 
 @routes.on("POST", PROJECT + "/checks/preview")
 async def preview_check(call: Call, project_id: UUID, body: NewCheck) -> CheckPreview:
-    """What a check would cover, its sample size and its chance of passing. Changes nothing."""
+    """What a check would cover, its sample size and its chance of passing. Wait for a full fit first."""
     async with call.backend.snapshot() as db:
         return (await planning.draft(db, project_id, body)).preview
 
