@@ -50,7 +50,7 @@ def target(
 @app.command()
 def groups(
     project: ProjectName,
-    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many groups.")] = 24,
+    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many groups.")] = 28,
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives other groups.")] = 0,
     pictures: Pictures = None,
     wait: Annotated[bool, typer.Option("--wait", help="First wait until the encoder has seen every fixation.")] = False,

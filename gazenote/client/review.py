@@ -25,7 +25,7 @@ class Review:
         return self._http.call(schemas.Review, "GET", self._path)
 
     def groups(
-        self, count: int = 24, *, seed: int = 0, wait: bool = False, report: Report = ignore
+        self, count: int = 28, *, seed: int = 0, wait: bool = False, report: Report = ignore
     ) -> list[schemas.Group]:
         """Unlabelled fixations that look alike, of those that the encoder has seen. `wait` until it has seen all."""
 

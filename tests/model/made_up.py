@@ -65,6 +65,7 @@ class Study:
             positions=positions,
             aoi_indices=[labels[position] for position in positions],
             embedded_count=fields.pop("embedded_count", self.count),
+            bulk_positions=fields.pop("bulk_positions", []),
         )
         defaults = {"model": "main", "kind": FULL, "aois": map(str, range(64)), "background_aoi": "0"}
         return asyncio.run(self.trainer.train(PROJECT_ID, pb.TrainRequest(recordings=[labelled], **defaults | fields)))

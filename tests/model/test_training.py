@@ -204,3 +204,12 @@ def test_one_very_long_look_beside_a_stray_label_can_be_fitted(easy, monkeypatch
 def test_identical_crops_with_different_labels_give_even_odds():
     study = Study(torch.ones(4, evidence.WIDTH).half())
     np.testing.assert_allclose(study.predict(study.train({0: 0, 1: 1, 2: 0, 3: 1}))[1], 0.5, atol=0.05)
+
+
+def test_labels_in_bulk_teach_as_much_but_make_the_model_less_sure(easy, base):
+    in_bulk = easy.train(first(80), bulk_positions=range(80))
+    updated = easy.train(first(90), bulk_positions=range(90), kind=QUICK, base_version=in_bulk.version)
+    assert easy.predict(base)[1].mean() > 0.9
+    for suggested, confidences in map(easy.predict, (in_bulk, updated)):
+        assert (suggested == SCATTERED).mean() > 0.95
+        assert confidences.max() < 0.8

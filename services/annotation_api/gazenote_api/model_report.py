@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from uuid import UUID
 
-from gazenote.model import GREEN_FROM
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Aoi, AoiReport, Confusion, Evidence, FitPoint, ModelReport, Standing
 from gazenote_api.scores import Scores
@@ -35,7 +34,7 @@ async def of_project(db: Db, project_id: UUID) -> ModelReport:
     scores = Scores(validation, names)
     confusions = scores.confusions()
     label_counts = await lessons.label_counts(db, project_id)
-    study = await survey.of_project(db, project_id, GREEN_FROM)
+    study = await survey.of_project(db, project_id, await aois.thresholds(db, project_id))
     counted = study.is_open & study.has_suggestion
     suggestion_counts = Counter(study.suggested[counted, 0].tolist())
 

@@ -96,18 +96,18 @@ async def _conclude(db: Db, check: StoredCheck, user_id: UUID, answered: list[Sa
     await _keep_answers(db, check, user_id, answered, replacing=("bulk", "automatic"))
     sample = [item for item in answered if check.plan.aoi_id in (None, item.aoi_id)]
     passed = sum(item.settled != item.aoi_id for item in sample) <= check.plan.allowed_errors
-    accepted = []
+    result = results.of(check, sample, await aois.names(db, check.project_id), await aois.kinds(db, check.project_id))
     if passed:
+        bad_aoi_ids = {aoi.aoi_id for aoi in result.aois if aoi.verdict == "below"}
         suggested = await checks.suggestions(db, check)
         taken = await labels.sources_of(db, suggested, with_removed=True)
         accepted = [
             NewLabel(fixation_id, aoi_id, "automatic", check.number)
             for fixation_id, aoi_id in suggested.items()
-            if taken.get(fixation_id) in (None, "automatic")
+            if aoi_id not in bad_aoi_ids and taken.get(fixation_id) in (None, "automatic")
         ]
         await labels.append(db, Action(check.project_id, uuid4(), user_id), accepted)
-    names, kinds = await aois.names(db, check.project_id), await aois.kinds(db, check.project_id)
-    result = results.of(check, sample, len(accepted), names, kinds)
+        result.accepted_count = len(accepted)
     await checks.close(db, check, "passed" if passed else "failed", result)
 
 

@@ -10,8 +10,8 @@ from gazenote.model.teaching import Ints, Mask
 from gazenote.schemas import CheckPlan, CheckPreview, NewCheck, PassChance
 from gazenote_api.checks import statistics
 from gazenote_api.errors import NotFound
-from gazenote_api.review.sureness import sure_from
-from gazenote_api.store import checks, models, projects, survey
+from gazenote_api.review.sureness import sure_from, survey_at_target
+from gazenote_api.store import checks, models, projects
 from gazenote_api.store.checks import StoredCheck
 from gazenote_api.store.database import Db
 from gazenote_api.store.survey import Survey
@@ -42,25 +42,22 @@ class Draft:
 async def draft(db: Db, project_id: UUID, wish: NewCheck) -> Draft:
     target = wish.target or await projects.target(db, project_id)
     earlier = await checks.of_project(db, project_id)
-    study = await survey.of_project(db, project_id, sure_from(target, earlier))
+    study = await survey_at_target(db, project_id, target, wish.aoi_id)
     if wish.aoi_id is not None and wish.aoi_id not in study.aoi_kinds:
         raise NotFound("AOI")
     aoi_ids = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
     in_scope = np.full(len(aoi_ids), True) if wish.aoi_id is None else aoi_ids == wish.aoi_id
-    # An automatic label would not replace a removed AOI's label, which a restore must bring back.
-    is_offered = study.is_open & study.is_sure & ~study.has_shelved_label
-    in_set = in_scope & (is_offered | study.has_frame & study.is_from("bulk", "automatic"))
+    in_set = in_scope & (study.is_offered | study.is_checkable_label)
 
-    plan = None
-    if in_set.any():
-        attempt = 1 + sum(check.plan.aoi_id == wish.aoi_id for check in earlier)
-        plan = await asyncio.to_thread(_plan, study, in_set, in_scope, wish, target, attempt)
+    plan = await asyncio.to_thread(_plan, study, in_set, in_scope, wish, target, earlier) if in_set.any() else None
     needs_fit = len(study.model_versions) > 1 or not await models.is_fully_fitted(db, project_id, revision=0)
     preview = CheckPreview(plan=plan, needs_fit=needs_fit, obstacle=_obstacle(plan, earlier))
     return Draft(preview, study, aoi_ids, in_set)
 
 
-def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: float, attempt: int) -> CheckPlan:
+def _plan(
+    study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: float, earlier: list[StoredCheck]
+) -> CheckPlan:
     def above_target(share: float) -> float:
         return target + share * (1 - target)
 
@@ -70,6 +67,7 @@ def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: f
     is_bulk, is_automatic = study.is_from("bulk"), study.is_from("automatic")
     confidences = np.where(is_automatic, study.confidence_in(study.labels), study.confidences[:, 0])
     expected = float(np.where(is_bulk, above_target(_BULK_ACCURACY), confidences)[in_set].mean())
+    attempt = 1 + sum(check.plan.aoi_id == wish.aoi_id for check in earlier)
     set_count, risk = int(in_set.sum()), statistics.risk_of(attempt)
     # The model is calibrated on the queue's hard labels, and so expects more errors of sure suggestions than they have.
     planned = float(np.clip((1 + expected) / 2, above_target(_PLANNED_FROM), above_target(_PLANNED_TO)))
@@ -79,7 +77,7 @@ def _plan(study: Survey, in_set: Mask, in_scope: Mask, wish: NewCheck, target: f
     return CheckPlan(
         target=target,
         aoi_id=wish.aoi_id,
-        sure_from=study.sure_from,
+        sure_from=sure_from(target, earlier),
         set_count=set_count,
         suggested_count=int((in_set & study.is_open).sum()),
         bulk_count=int((in_set & is_bulk).sum()),

@@ -12,11 +12,10 @@ from gazenote_api.store.database import Db
 from gazenote_api.wording import bound_percent, counted, listed, percent
 
 CHECKED_FROM = 20  # sampled fixations of an AOI
+_NOTABLE_MISSES, _NOTABLE_MISSES_PER_HIT = 2, 0.2
 
 
-def of(
-    check: StoredCheck, sample: list[Sampled], accepted_count: int, names: Mapping[int, str], kinds: Mapping[int, str]
-) -> CheckResult:
+def of(check: StoredCheck, sample: list[Sampled], names: Mapping[int, str], kinds: Mapping[int, str]) -> CheckResult:
     plan = check.plan
     checked = Counter(item.aoi_id for item in sample)
     right = Counter(item.aoi_id for item in sample if item.settled == item.aoi_id)
@@ -48,7 +47,7 @@ def of(
         lower_bound=statistics.lower_bound(right.total(), len(sample), plan.set_count, 1 - plan.confidence_level),
         second_look_count=sum(item.second_answer is not None for item in sample),
         cannot_tell_count=sum(count for aoi, count in missed.items() if aoi and kinds[aoi] == "uncodable"),
-        accepted_count=accepted_count,
+        accepted_count=0,
         aois=[of_aoi(aoi_id) for aoi_id in sorted(shown, key=lambda aoi_id: (kinds[aoi_id] != "custom", aoi_id))],
     )
 
@@ -98,11 +97,28 @@ def message(check: StoredCheck) -> str:
     return _passed(check, check.result) if check.state == "passed" else _failed(check, check.result)
 
 
+def misses(result: CheckResult, names: Mapping[int, str] | None = None) -> list[str]:
+    """Sentences on the AOIs that the set often fails to find. Their own accuracy cannot show that."""
+    return [
+        f"The set missed {aoi.missed_count:,} of the {aoi.missed_count + aoi.right_count:,} sampled fixations that were"
+        f" on “{(names or {}).get(aoi.aoi_id, aoi.name)}”."
+        for aoi in result.aois
+        if aoi.missed_count >= _NOTABLE_MISSES and aoi.missed_count > _NOTABLE_MISSES_PER_HIT * aoi.right_count
+    ]
+
+
 def _passed(check: StoredCheck, result: CheckResult) -> str:
-    accepted = counted(result.accepted_count, "suggestion")
-    sentences = [f"Passed: at least {bound_percent(result.lower_bound)} of the set is right. Accepted: {accepted}."]
+    sentences = [
+        f"Passed: at least {bound_percent(result.lower_bound)} of the set is right, for a target of"
+        f" {percent(check.plan.target)}. Accepted: {counted(result.accepted_count, 'suggestion')}."
+    ]
     if below := [aoi.name for aoi in result.aois if aoi.verdict == "below"]:
-        sentences.append(f"Below the target even so: {listed(below)}. Withdraw those labels, and sweep them.")
+        sentences.append(
+            f"No suggestion of {listed(below)} was accepted, since the sample showed them to be below the target."
+            " Sweep them, or teach more and check the AOI alone."
+        )
+    if check.plan.aoi_id is None:
+        sentences += misses(result)
     if unchecked := [aoi.name for aoi in result.aois if aoi.verdict == "unchecked" and aoi.set_count]:
         sentences.append(f"Too few were sampled to judge {listed(unchecked)}. An AOI can be checked alone.")
     return " ".join(sentences)
@@ -123,7 +139,7 @@ def _failed(check: StoredCheck, result: CheckResult) -> str:
     elif plan.aoi_id is not None:
         sentences.append("Sweep this AOI, or teach more, and check it again.")
     else:
-        sentences.append("The model learns your answers, and the next set must be surer. Take the steps again.")
+        sentences.append("The model learns from your answers. Take the open steps, then check again.")
     if result.accuracy > plan.target:
         sentences.append("The set may have been good enough, which a larger sample would show.")
     if plan.automatic_count:

@@ -74,14 +74,25 @@ CREATE INDEX ON check_items (fixation_id);
 ALTER TABLE label_events ADD check_number integer;
 ALTER TABLE labels ADD check_number integer;
 
--- With the newest passed check whose set held the label. Only bulk and automatic labels can have one.
+-- With the newest passed check whose set held the label, unless a later check of it found it under that target.
 CREATE VIEW checked_labels AS
-    SELECT l.*, max_check.number AS covering_check FROM labels l JOIN aois a ON a.id = l.aoi_id
-    LEFT JOIN LATERAL (
-        SELECT max(c.number) AS number FROM checks c
-        WHERE l.source IN ('bulk', 'automatic') AND c.project_id = l.project_id AND c.state = 'passed'
-          AND coalesce(c.aoi_id, l.aoi_id) = l.aoi_id AND (l.event_number <= c.last_event OR l.check_number = c.number)
-    ) max_check ON true
-    WHERE l.layer = 'main' AND a.removed_at IS NULL;
+    WITH passed AS MATERIALIZED (
+        SELECT project_id, number, aoi_id, last_event, ARRAY(
+            SELECT coalesce(later.aoi_id, 0) FROM checks later
+            WHERE later.project_id = c.project_id AND later.number > c.number AND later.state = 'failed'
+              AND later.result -> 'accuracy' < c.plan -> 'target'
+        ) AS refuted_aoi_ids -- 0 for all
+        FROM checks c WHERE state = 'passed'
+    )
+    SELECT l.*, CASE
+        WHEN l.source IN ('bulk', 'automatic') AND l.fixation_id NOT IN (SELECT id FROM fixations WHERE frame IS NULL)
+        THEN (
+            SELECT max(c.number) FROM passed c
+            WHERE c.project_id = l.project_id AND coalesce(c.aoi_id, l.aoi_id) = l.aoi_id
+              AND (l.event_number <= c.last_event OR l.check_number = c.number)
+              AND NOT ARRAY[0, l.aoi_id] && c.refuted_aoi_ids
+        )
+    END AS covering_check
+    FROM labels l JOIN aois a ON a.id = l.aoi_id WHERE l.layer = 'main' AND a.removed_at IS NULL;
 
 -- migrate: rollback

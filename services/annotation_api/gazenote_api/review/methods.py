@@ -4,7 +4,7 @@ from importlib.metadata import version
 from uuid import UUID
 
 from gazenote.schemas import AoiResult, CheckResult, LabelCounts
-from gazenote_api.checks.results import CHECKED_FROM
+from gazenote_api.checks.results import CHECKED_FROM, misses
 from gazenote_api.review import path
 from gazenote_api.review.sureness import survey_at_target
 from gazenote_api.store import aois, checks
@@ -23,11 +23,13 @@ async def paragraph(db: Db, project_id: UUID) -> str:
     study, stored = await survey_at_target(db, project_id), await checks.of_project(db, project_id)
     counts = await path.count_labels(db, project_id, study, stored)
     names = await aois.names(db, project_id, with_removed=True)
+    if not study.labels.any():
+        return "No fixation has a label yet."
     aoi_count = list(study.aoi_kinds.values()).count("custom")
     sentences = [
-        f"{counted(counts.fixations, 'fixation')} from {counted(len(study.recordings), 'recording')} were assigned to"
-        f" {counted(aoi_count, 'AOI')} or to the background with gazenote {version('gazenote')}.",
-        _kinds(counts),
+        f"Fixations were assigned to {counted(aoi_count, 'AOI')} or to the background with gazenote"
+        f" {version('gazenote')}.",
+        _kinds(counts, len(study.recordings)),
     ]
     if counts.automatic:
         versions = sorted({check.model_version for check in stored if check.state == "passed" and check.model_version})
@@ -40,12 +42,14 @@ async def paragraph(db: Db, project_id: UUID) -> str:
         sentences += [_PROCEDURE, *(_outcome(check, result, names) for check, result in reported)]
     if counts.unchecked:
         sentences.append(f"No valid check covers {counts.unchecked:,} of the bulk and automatic labels.")
-    if reported and counts.single + counts.imported:
-        sentences.append("Labels given one by one or imported were not part of the checks.")
-    return " ".join(filter(None, sentences))
+    if reported and counts.imported:
+        sentences.append("Imported labels were not checked.")
+    if reported:
+        sentences.append("The samples count as labelled one by one; other such labels were not checked.")
+    return " ".join(sentences)
 
 
-def _kinds(counts: LabelCounts) -> str:
+def _kinds(counts: LabelCounts, recording_count: int) -> str:
     kinds = {
         "labelled one by one": counts.single,
         "labelled in bulk": counts.bulk,
@@ -60,7 +64,8 @@ def _kinds(counts: LabelCounts) -> str:
         if count
     ]
     uncodable = f" Of the labels, {counts.uncodable:,} said that the AOI could not be told." if counts.uncodable else ""
-    return f"Of these, {joined(parts)}.{uncodable}" if parts else ""
+    total = f"{counted(counts.fixations, 'fixation')} in {counted(recording_count, 'recording')}"
+    return f"Of {total}, {joined(parts)}.{uncodable}"
 
 
 def _telling(stored: list[StoredCheck]) -> list[StoredCheck]:
@@ -76,18 +81,28 @@ def _telling(stored: list[StoredCheck]) -> list[StoredCheck]:
 
 def _outcome(check: StoredCheck, result: CheckResult, names: dict[int, str]) -> str:
     plan = check.plan
+    parts = {
+        "model suggestion": plan.suggested_count,
+        "bulk label": plan.bulk_count,
+        "automatic label": plan.automatic_count,
+    }
     scope = "" if plan.aoi_id is None else f" of “{names[plan.aoi_id]}”"
+    members = joined([counted(count, kind) for kind, count in parts.items() if count]) + scope
+    agreement = (
+        f"{result.raw_right_count:,} ({percent(result.raw_accuracy)}) agreed at the first look and"
+        f" {result.right_count:,} ({percent(result.accuracy)}) once settled"
+    )
+    if plan.sample_size == plan.set_count:
+        return f"A set of {members} was labelled again in full: {agreement}."
     sentences = [
-        f"Of a set of {plan.set_count:,} bulk labels and model suggestions{scope}, {plan.sample_size:,} were drawn at"
-        f" random (attempt {plan.attempt}): {result.raw_right_count:,} ({percent(result.raw_accuracy)}) agreed at the"
-        f" first look and {result.right_count:,} ({percent(result.accuracy)}) once settled. The lower bound was"
-        f" {bound_percent(result.lower_bound)} at {percent(plan.confidence_level, 3)} confidence, which"
-        f" {'met' if check.state == 'passed' else 'missed'} the target of {percent(plan.target)}."
+        f"From a set of {members}, {plan.sample_size:,} were drawn at random (attempt {plan.attempt}): {agreement}."
+        f" The lower bound was {bound_percent(result.lower_bound)} at {percent(plan.confidence_level, 3)} confidence,"
+        f" which {'met' if check.state == 'passed' else 'missed'} the target of {percent(plan.target)}."
     ]
     if plan.foil_count:
         sentences.append(f"For blinding, {plan.foil_count:,} fixations of other AOIs were mixed in, and not counted.")
     if plan.aoi_id is None:
-        sentences += _by_aoi(result.aois, names)
+        sentences += _by_aoi(result.aois, names) + misses(result, names)
     if check.stale:
         sentences.append(f"This check no longer holds: {check.stale[0].lower()}{check.stale[1:]}")
     return " ".join(sentences)
@@ -99,7 +114,9 @@ def _by_aoi(results: list[AoiResult], names: dict[int, str]) -> list[str]:
         parts = (f"“{names[aoi.aoi_id]}” {aoi.right_count:,} of {aoi.checked_count:,}" for aoi in judged)
         sentences.append(f"Right by AOI: {', '.join(parts)}.")
     if below := [names[aoi.aoi_id] for aoi in results if aoi.verdict == "below"]:
-        sentences.append(f"The sample showed {listed(below)} to be below the target.")
+        sentences.append(
+            f"The sample showed suggestions of {listed(below)} to be below the target, and those were not accepted."
+        )
     if unchecked := [names[aoi.aoi_id] for aoi in results if aoi.verdict == "unchecked" and aoi.set_count]:
         sentences.append(f"With under {CHECKED_FROM} fixations in the sample, {listed(unchecked)} stayed unchecked.")
     return sentences

@@ -36,9 +36,9 @@ async def hand_out(db: Db, seat: Seat, request: PageRequest) -> Page:
             confidence=float(study.confidences[run, 0].min()),
             sure=bool(study.is_sure[run].all()),
         )
-        for run in reversed(runs)
+        for run in runs
     ]
-    return Page(aoi_id=aoi_id, tiles=tiles)
+    return Page(aoi_id=aoi_id, tiles=tiles[::-1])
 
 
 def _neediest(study: Survey, is_free: Mask) -> int | None:

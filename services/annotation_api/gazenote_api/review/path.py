@@ -12,13 +12,14 @@ from gazenote_api.store.checks import StoredCheck
 from gazenote_api.store.database import Db
 from gazenote_api.store.survey import Survey
 from gazenote_api.thinning import thin
-from gazenote_api.wording import counted
+from gazenote_api.wording import counted, percent
 
 _MAX_CURVE_POINTS = 60
 # Fewer unsure suggestions are quicker to answer in the queue than to look for on pages.
 _WORTH_SWEEPING = 15
 # A check takes about as many answers.
 _WORTH_CHECKING = 250
+_FEW = 0.01
 
 
 async def of_project(db: Db, project_id: UUID) -> Review:
@@ -30,17 +31,18 @@ async def of_project(db: Db, project_id: UUID) -> Review:
     unsure = Counter(study.suggested[is_suggested & ~study.is_sure, 0].tolist())
     has_model = bool(study.has_suggestion.any())
     advice = stopping.advise(study, curve, target)
+    sweep = _sweep(unsure.total(), has_model, counts)
     steps = [
         _groups(study),
         StepState(step="teach", done=advice.done, remaining_count=None, message=advice.message),
-        _sweep(unsure.total(), has_model),
+        sweep,
         _protect(len(await protection.find(db, project_id, study)), has_model),
-        _check(stored, counts, int((is_suggested & study.is_sure).sum())),
+        _check(study, stored, counts, target, sweep.done),
         _finish(counts),
     ]
     return Review(
         target=target,
-        next_step=_next_step(steps, stored),
+        next_step=_next_step(steps, stored, counts),
         steps=steps,
         counts=counts,
         curve=thin(curve, _MAX_CURVE_POINTS),
@@ -66,11 +68,11 @@ async def count_labels(db: Db, project_id: UUID, study: Survey, stored: list[Sto
     )
 
 
-def _next_step(steps: list[StepState], stored: list[StoredCheck]) -> Step | None:
+def _next_step(steps: list[StepState], stored: list[StoredCheck], counts: LabelCounts) -> Step | None:
     if stored and stored[0].is_open:
         return "check"
     done = {state.step for state in steps if state.done}
-    if done & {"check", "finish"}:  # what is left is too little for another round
+    if done & {"check", "finish"} and counts.unlabelled <= _WORTH_CHECKING:  # too little is left for another round
         done |= {"groups", "teach", "sweep"}
     if "finish" in done and not any(state.remaining_count for state in steps if state.step == "protect"):
         done.add("protect")  # also where there never was a model
@@ -80,7 +82,7 @@ def _next_step(steps: list[StepState], stored: list[StoredCheck]) -> Step | None
 def _groups(study: Survey) -> StepState:
     done = bool(study.is_kind(study.labels, "custom").any() and study.is_kind(study.labels, "background").any())
     if done:
-        message = "Go on to teaching once each AOI that you care about has a group."
+        message = "Groups are enough once each AOI that you care about has one."
     elif not len(study.labels):
         message = "Add recordings first."
     else:
@@ -88,12 +90,12 @@ def _groups(study: Survey) -> StepState:
     return StepState(step="groups", done=done, remaining_count=None, message=message)
 
 
-def _sweep(unsure_count: int, has_model: bool) -> StepState:
+def _sweep(unsure_count: int, has_model: bool, counts: LabelCounts) -> StepState:
     done = has_model and unsure_count < _WORTH_SWEEPING
-    if not has_model:
-        message = "There are no suggestions to sweep yet."
+    if not has_model or not counts.unlabelled:
+        message = "There are no suggestions to sweep."
     elif done:
-        message = "You can stop: a check can take nearly all that is left."
+        message = "You can stop: hardly any unsure suggestion is left."
     else:
         message = f"The model is not sure enough of {counted(unsure_count, 'suggestion')}."
     return StepState(step="sweep", done=done, remaining_count=unsure_count, message=message)
@@ -107,18 +109,28 @@ def _protect(count: int, has_model: bool) -> StepState:
     return StepState(step="protect", done=has_model and not count, remaining_count=count, message=message)
 
 
-def _check(stored: list[StoredCheck], counts: LabelCounts, sure_count: int) -> StepState:
-    is_open = bool(stored) and stored[0].is_open
-    is_vouched_for = any(check.vouches and check.plan.aoi_id is None for check in stored) or not counts.unlabelled
-    done = counts.fixations > 0 and is_vouched_for and not (is_open or counts.unchecked or sure_count > _WORTH_CHECKING)
-    if stored and (is_open or done or stored[0].stale or stored[0].state == "failed"):
-        message = results.message(stored[0])
-    elif done:
-        message = "No label needs a check."
+def _check(study: Survey, stored: list[StoredCheck], counts: LabelCounts, target: float, is_swept: bool) -> StepState:
+    newest = stored[0] if stored else None
+    sure_count = int(study.is_offered.sum())
+    unchecked_count = counts.unchecked - int((study.is_from("bulk") & ~study.has_frame).sum())
+    set_count = sure_count + int(study.is_checkable_label.sum())
+    bounds = [c.result.lower_bound for c in stored if c.vouches and c.result and c.plan.aoi_id is None]
+    if newest and (newest.is_open or (newest.state == "failed" and unchecked_count)):
+        done = False
+    elif not set_count:
+        done = counts.fixations > 0 and (is_swept or not counts.unlabelled)
+    elif bounds:  # a few later labels in bulk are not worth another check, and the methods paragraph owns up to them
+        done = bounds[0] >= target and sure_count <= _WORTH_CHECKING and unchecked_count <= _FEW * counts.fixations
+    else:  # each AOI may have been checked alone
+        done = not sure_count and not unchecked_count
+
+    if newest and (done or newest.is_open or newest.stale or newest.state == "failed"):
+        message = results.message(newest)
+    elif set_count:
+        message = f"A check for {percent(target)} would cover {counted(set_count, 'fixation')}."
     else:
-        waiting = f"{counted(sure_count, 'sure suggestion')} and {counted(counts.unchecked, 'unchecked label')}"
-        message = f"A check would cover {waiting}."
-    return StepState(step="check", done=done, remaining_count=sure_count + counts.unchecked, message=message)
+        message = "There is nothing to check."
+    return StepState(step="check", done=done, remaining_count=sure_count + unchecked_count, message=message)
 
 
 def _finish(counts: LabelCounts) -> StepState:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from gazenote.model.teaching import Ints, Mask
 from gazenote.schemas import Reason
 from gazenote_api import slips
-from gazenote_api.review.sureness import failure_count
-from gazenote_api.store import checks, fixations, labels, survey
+from gazenote_api.review.sureness import failure_count, sure_from
+from gazenote_api.store import checks, fixations, labels, projects, survey
 from gazenote_api.store.database import Db
 from gazenote_api.store.survey import Survey
 
@@ -32,10 +32,11 @@ async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
 
     is_bulk = study.is_from("bulk")
     is_doubtful = may_doubt & (confidences < np.where(is_bulk, _DOUBTFUL_BULK_UNDER, _DOUBTFUL_UNDER))
-    # A page's odd one is easily overlooked, so less doubt will do where there is other evidence of that.
+    # Less doubt will do if a model trained without the label contradicts it, and for bulk labels if a check has failed.
     suspect_under = np.where(await _contradicted(db, project_id, study), _DOUBTFUL_BULK_UNDER, _SUSPECT_UNDER)
-    is_overlooked = may_doubt & is_bulk & (confidences < (study.sure_from if failure_count(stored) else suspect_under))
-    is_mistyped = study.has_suggestion & study.is_from("typed") & (confidences < _SUSPECT_UNDER)
+    least = sure_from(await projects.target(db, project_id), stored) if failure_count(stored) else suspect_under
+    is_overlooked = may_doubt & is_bulk & (confidences < least)
+    is_mistyped = study.has_suggestion & study.is_from("typed") & (confidences < suspect_under)
     is_suspect = (is_overlooked | is_mistyped) & ~study.is_kind(study.labels, "uncodable")
     hits = _first_hits(study, guesses, may_doubt, await _spans(db, project_id, study))
 

@@ -39,4 +39,4 @@ def advise(study: Survey, curve: list[CurvePoint], target: float) -> Advice:
     gain = (now.accuracy - then.accuracy) * study.is_open.sum() / (now.label_count - then.label_count)
     if gain >= _WORTHWHILE_GAIN:
         return Advice(False, f"{estimate} Go on: each answer has lately put about {gain:,.1f} other fixations right.")
-    return Advice(True, f"{estimate} You can stop: more answers gain little, and sweeping is quicker.")
+    return Advice(True, f"{estimate} You can stop: more answers gain little.")

@@ -9,6 +9,9 @@ from gazenote_api.store.checks import StoredCheck
 from gazenote_api.store.database import Db
 from gazenote_api.store.fixations import SHOWN
 
+# An answer whose AOI was removed has to be given again.
+_ANSWERS = "SELECT fixation_id, layer, aoi_id FROM labels JOIN aois a ON a.id = aoi_id WHERE removed_at IS NULL"
+
 
 class Sampled(NamedTuple):
     fixation_id: int
@@ -61,7 +64,7 @@ async def blind(db: Db, check: StoredCheck, look: int) -> list[CheckItem]:
         f"""
         SELECT {SHOWN}, ARRAY[{choices}]::bigint[] AS choices, l.aoi_id AS answer
         FROM check_items i JOIN fixations f ON f.id = i.fixation_id JOIN recordings r ON r.id = f.recording_id
-        LEFT JOIN labels l ON l.fixation_id = f.id AND l.layer = $3
+        LEFT JOIN ({_ANSWERS}) l ON l.fixation_id = f.id AND l.layer = $3
         WHERE (i.project_id, i.check_number) = ($1, $2) AND {rank} IS NOT NULL ORDER BY {rank}
         """,
         check.project_id,
@@ -73,10 +76,10 @@ async def blind(db: Db, check: StoredCheck, look: int) -> list[CheckItem]:
 
 async def answered(db: Db, check: StoredCheck) -> list[Sampled]:
     rows = await db.fetch(
-        """
+        f"""
         SELECT fixation_id, aoi_id, rival_aoi_id,
-            (SELECT aoi_id FROM labels WHERE fixation_id = i.fixation_id AND layer = $3),
-            (SELECT aoi_id FROM labels WHERE fixation_id = i.fixation_id AND layer = $4)
+            (SELECT aoi_id FROM ({_ANSWERS}) l WHERE fixation_id = i.fixation_id AND layer = $3),
+            (SELECT aoi_id FROM ({_ANSWERS}) l WHERE fixation_id = i.fixation_id AND layer = $4)
         FROM check_items i WHERE (project_id, check_number) = ($1, $2) ORDER BY first_rank
         """,
         check.project_id,

@@ -33,6 +33,7 @@ class StoredCheck:
     plan: CheckPlan
     set_counts: dict[int, int]
     result: CheckResult | None
+    withdrawn_aoi_ids: list[int]
     started_at: datetime
     finished_at: datetime | None
 
@@ -83,7 +84,7 @@ async def of_project(db: Db, project_id: UUID) -> list[StoredCheck]:
     )
     return [
         StoredCheck(
-            **{name: row[name] for name in ("project_id", "number", "state", "model_version")},
+            **{name: row[name] for name in ("project_id", "number", "state", "model_version", "withdrawn_aoi_ids")},
             stale=_staleness(row) if row["state"] in ("first_look", "second_look", "passed") else None,
             plan=CheckPlan(**row["plan"]),
             set_counts={int(aoi_id): count for aoi_id, count in row["set_counts"].items()},
@@ -143,7 +144,8 @@ async def note_withdrawal(db: Db, project_id: UUID, aoi_id: int | None) -> None:
     """A check whose set has lost one AOI's labels no longer describes it, and so is stale."""
     await db.execute(
         """
-        UPDATE checks SET state = 'withdrawn'
+        UPDATE checks SET state = 'withdrawn',
+            withdrawn_aoi_ids = withdrawn_aoi_ids || array_remove(ARRAY[$2::bigint], NULL)
         WHERE project_id = $1 AND state = 'passed' AND (aoi_id = $2 OR $2::bigint IS NULL)
         """,
         project_id,

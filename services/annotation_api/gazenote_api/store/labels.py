@@ -95,7 +95,7 @@ async def before_undone(db: Db, undo: Action) -> list[NewLabel]:
                 AND (c.state = 'withdrawn' OR earlier.aoi_id = ANY(c.withdrawn_aoi_ids))
             )
         WHERE undone.project_id = $1 AND undone.key = $2 AND undone.user_id = $3
-          AND author.user_id = $3 AND l.aoi_id IS NOT DISTINCT FROM e.aoi_id
+          AND author.user_id = $3 AND l.aoi_id IS NOT DISTINCT FROM e.aoi_id AND l.source = e.source
         ORDER BY e.number
         """,
         undo.project_id,

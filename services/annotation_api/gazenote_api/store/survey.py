@@ -1,6 +1,6 @@
 """A whole study's labels and suggestions as arrays, with a row for each fixation: by recording, then by time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -32,7 +32,6 @@ class Survey:
     confidences: NDArray[np.float64]  # [fixation, 2]
     likeness: NDArray[np.uint8]
     is_sure: Mask
-    sure_from: float
 
     @cached_property
     def starts(self) -> Ints:
@@ -46,6 +45,15 @@ class Survey:
     @cached_property
     def has_suggestion(self) -> Mask:
         return np.not_equal(self.suggested[:, 0], NO_AOI)
+
+    @cached_property
+    def is_offered(self) -> Mask:
+        """What a check could accept. It leaves a removed AOI's labels, which a restore must bring back."""
+        return self.is_open & self.is_sure & ~self.has_shelved_label
+
+    @cached_property
+    def is_checkable_label(self) -> Mask:
+        return self.has_frame & self.is_from("bulk", "automatic")
 
     @cached_property
     def candidates(self) -> Candidates:
@@ -82,9 +90,9 @@ class Survey:
         return mask
 
 
-async def of_project(db: Db, project_id: UUID, sure_from: float) -> Survey:
-    """A suggestion is sure where it would be green, were `sure_from` the default threshold."""
-    kinds, thresholds = await aois.kinds(db, project_id), await aois.thresholds(db, project_id, sure_from)
+async def of_project(db: Db, project_id: UUID, thresholds: Mapping[int, float]) -> Survey:
+    """A suggestion is sure where it would be green with these thresholds by AOI."""
+    kinds = await aois.kinds(db, project_id)
     recordings = await _recordings(db, project_id)
     rankings = await suggestions.rankings(db, project_id, kinds)
     count = sum(recording["fixation_count"] for recording in recordings)
@@ -100,7 +108,6 @@ async def of_project(db: Db, project_id: UUID, sure_from: float) -> Survey:
         confidences=np.zeros((count, 2)),
         likeness=np.zeros(count, np.uint8),
         is_sure=np.zeros(count, bool),
-        sure_from=sure_from,
     )
     for recording, start in zip(recordings, study.starts, strict=False):
         study.has_frame[start + np.array(recording["frameless"], int)] = False
