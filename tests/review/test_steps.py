@@ -92,19 +92,26 @@ def test_protection_asks_for_first_hits_in_recordings_and_trials_until_they_are_
         taught.stack.sql("DELETE FROM intervals WHERE recording_id = $1", recording_id)
 
 
-def test_protection_asks_for_a_doubtful_lone_visit_and_once_more_for_a_slip(taught):
-    project, slip, lone = taught.project, taught.ids[101], taught.ids[LONE_POSITION]
+def reasons(project):
+    return {item.fixation_id: item.reason for item in project.next(100, step="protect")}
 
-    def reasons():
-        return {item.fixation_id: item.reason for item in project.next(100, step="protect")}
 
+def test_protection_asks_for_a_doubtful_visit_of_one_fixation(colours):
+    # So few labels leave the model in doubt about everything.
+    colours.project.label({id_: colours.truth[id_] for id_ in colours.ids[4::14]})
+    colours.project.wait()
+    lone = [id_ for id_, reason in reasons(colours.project).items() if reason == "lone_visit"]
+    assert lone == [colours.ids[LONE_POSITION]]
+
+
+def test_protection_asks_once_more_for_a_slip(taught):
+    project, slip = taught.project, taught.ids[101]
     project.label({slip: taught.wrong(slip)})
     project.wait()
-    print(taught.rows()[slip], project.slips(), reasons(), taught.rows()[lone])
-    assert reasons()[slip] == "suspected_slip"
-    assert [id_ for id_, reason in reasons().items() if reason == "lone_visit"] == [lone]
+    assert [id_ for id_, reason in reasons(project).items() if reason == "suspected_slip"] == [slip]
     project.label({slip: taught.wrong(slip)})
-    assert slip not in reasons()
+    project.wait()
+    assert slip not in reasons(project)
 
 
 def test_a_simulated_annotator_finishes_the_study(colours):

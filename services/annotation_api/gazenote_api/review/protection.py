@@ -18,6 +18,7 @@ _POSSIBLE_HIT_FROM = 0.3
 _DOUBTFUL_UNDER = 0.9
 _DOUBTFUL_BULK_UNDER = 0.5  # a person has seen it on a page
 _SUSPECT_UNDER = 0.25
+_CONTRADICTED_FROM = 0.85
 
 
 async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
@@ -32,11 +33,11 @@ async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
 
     is_bulk = study.is_from("bulk")
     is_doubtful = may_doubt & (confidences < np.where(is_bulk, _DOUBTFUL_BULK_UNDER, _DOUBTFUL_UNDER))
-    # Less doubt will do if a model trained without the label contradicts it, and for bulk labels if a check has failed.
-    suspect_under = np.where(await _contradicted(db, project_id, study), _DOUBTFUL_BULK_UNDER, _SUSPECT_UNDER)
-    least = sure_from(await projects.target(db, project_id), stored) if failure_count(stored) else suspect_under
-    is_overlooked = may_doubt & is_bulk & (confidences < least)
-    is_mistyped = study.has_suggestion & study.is_from("typed") & (confidences < suspect_under)
+    is_odd = (confidences < _SUSPECT_UNDER) | await _contradicted(db, project_id, study)
+    # After a failed check, a page's odd ones may well have been overlooked.
+    least = sure_from(await projects.target(db, project_id), stored) if failure_count(stored) else 0
+    is_overlooked = may_doubt & is_bulk & (is_odd | (confidences < least))
+    is_mistyped = study.has_suggestion & study.is_from("typed") & is_odd
     is_suspect = (is_overlooked | is_mistyped) & ~study.is_kind(study.labels, "uncodable")
     hits = _first_hits(study, guesses, may_doubt, await _spans(db, project_id, study))
 
@@ -89,8 +90,9 @@ def _is_lone(study: Survey, guesses: Ints) -> Mask:
 
 
 async def _contradicted(db: Db, project_id: UUID, study: Survey) -> Mask:
-    """By a model that was trained without them."""
-    places = [dict(slip.fixation) for slip in await slips.of_project(db, project_id) if slip.fixation]
+    """Firmly, by a model that was trained without them. The present one may have learned a slip by heart."""
+    found = await slips.of_project(db, project_id)
+    places = [dict(slip.fixation) for slip in found if slip.fixation and slip.confidence >= _CONTRADICTED_FROM]
     return study.mask_of(study.rows_at(places))
 
 

@@ -32,7 +32,9 @@ def advise(study: Survey, curve: list[CurvePoint], target: float) -> Advice:
         return Advice(False, f"{estimate} Go on: the model has no label from {counted(unseen, 'participant')}.")
     stretch = max(_SHORTEST_STRETCH, _STRETCH_SHARE * now.label_count)
     then = next((point for point in reversed(curve) if point.label_count <= now.label_count - stretch), None)
-    if then is None or study.candidates.answer_count < _SHORTEST_STRETCH:
+    # The first answers mostly correct the estimate, which hides what they gain.
+    fewest_answers = _SHORTEST_STRETCH * (1 if now.accuracy >= target else 2)
+    if then is None or study.candidates.answer_count < fewest_answers:
         return Advice(False, f"{estimate} Go on: it is too early to tell what more answers gain.")
     if now.accuracy >= target and np.sum(study.confidences[study.is_open, 0] < _TORN_UNDER) < _FEW_TORN:
         return Advice(True, f"{estimate} You can stop: little is left that the model is torn about.")
