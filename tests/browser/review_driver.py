@@ -2,10 +2,13 @@
 
 import csv
 from collections import Counter
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from tests.browser.driver import REACTION_MS
+
+GLANCE_MS = 200  # an answer is refused for so long after its picture has come
 
 
 def true_aois(project, demo):
@@ -50,6 +53,13 @@ class Review:
             self.page.keyboard.type(f"{name}\n")
             expect(self.page.get_by_role("dialog")).to_have_count(0)
 
+    @contextmanager
+    def in_no_time(self):
+        """The page's clock stands still, so that keys follow at once even on a slow machine."""
+        self.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+        yield
+        self.page.evaluate("delete performance.now")
+
     def expect_saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
 
@@ -60,6 +70,7 @@ class Review:
 
     def answer(self, name=None):
         fixation_id = self.look_at_item()
+        self.page.wait_for_timeout(GLANCE_MS)
         self.give(name or self.truth[fixation_id])
         expect(self.page.locator(f".item[data-fixation='{fixation_id}']")).to_have_count(0)
         return fixation_id

@@ -3,8 +3,8 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import Workspace
-from tests.browser.review_driver import Review, true_aois
+from tests.browser.driver import REACTION_MS, Workspace
+from tests.browser.review_driver import GLANCE_MS, Review, true_aois
 from tests.stack import eventually, exported
 
 SAMPLE_SIZE = 20
@@ -53,6 +53,7 @@ def test_the_whole_path_from_no_labels_to_automatic_ones_and_back(page, project,
 
 
 def name_groups(review):
+    refuse_late_crops(review)
     first, *kept = review.look_at_grid()
     review.press("Backspace")
     review.give("a slip")
@@ -67,6 +68,23 @@ def name_groups(review):
     labels = stored(review)
     assert labels == {fixation_id: (review.truth[fixation_id], "bulk") for fixation_id in labels}
     expect(review.page.locator("[data-kind=bulk] dd")).to_have_text(str(len(labels)))
+
+
+def refuse_late_crops(review):
+    page = review.page
+    review.look_at_grid()
+    crops = []
+    page.route("**/crops/*", lambda route: crops.append(route))
+    review.press(".", ".")
+    page.wait_for_timeout(REACTION_MS)
+    with review.in_no_time():
+        for route in crops:
+            route.continue_()
+        page.unroute_all()
+        review.look_at_grid()
+        review.press("0")
+        expect(review.hint).to_contain_text("only just come")
+    review.press(",", ",")
 
 
 def teach_in_two_tabs(review, stack):
@@ -94,12 +112,26 @@ def teach_in_two_tabs(review, stack):
     review.press(".")
     assert review.answer() != mine[-1]
     assert mine[-1] not in stored(review)
+    refuse_a_double_press(review)
     expect(page.get_by_role("region", name="Likeliest").get_by_role("button")).to_have_count(2)
-    expect(page.get_by_role("region", name="Estimated accuracy")).to_contain_text("of the rest right")
+    project.wait()
+    figure = re.search(r"[\d.]+(?= %)", project.review.status().steps[1].message)[0]
+    expect(page.get_by_role("region", name="Estimated accuracy").locator("b")).to_have_text(f"{figure}%")
     assert held_count(stack, project) > 0
     review.open("Groups")
     eventually(lambda: held_count(stack, project) == 0, timeout_s=20)
     other.page.close()
+
+
+def refuse_a_double_press(review):
+    before, first = stored(review), review.look_at_item()
+    review.page.wait_for_timeout(GLANCE_MS)
+    with review.in_no_time():
+        review.give(review.truth[first])
+        assert review.look_at_item() != first
+        review.give(review.truth[first])
+        expect(review.hint).to_contain_text("only just come")
+    assert list(added(before, review)) == [first]
 
 
 def sweep(review):
@@ -165,13 +197,19 @@ def check(review):
     review.press("Backspace")
     expect(page.get_by_role("region", name="Answers")).to_contain_text("Cannot tell")
     assert review.answer() == changed
+    review.look_at_item()
+    review.press("[")
+    expect(page.get_by_role("heading", name="Check 1 is open")).to_be_visible()
+    page.get_by_role("link", name="Back to the check").click()
     review.expect_saved()
+    page.route("**/writes", lambda route: route.abort())
+    review.answer()
+    page.once("dialog", lambda dialog: dialog.accept())
     page.reload()
-    expect(page.get_by_role("region", name="Answers")).to_contain_text(f"2 of {SAMPLE_SIZE} answered")
+    expect(page.get_by_role("region", name="Answers")).to_contain_text(f"3 of {SAMPLE_SIZE} answered")
     expect(page.locator(".choices, [data-level], .palette [aria-current=true]")).to_have_count(0)
 
-    page.route("**/writes", lambda route: route.abort())
-    assert len(review.answer_all()) == SAMPLE_SIZE - 2
+    assert len(review.answer_all()) == SAMPLE_SIZE - 3
     review.press("Space")
     expect(page.get_by_role("alert")).to_contain_text("not saved yet")
     page.unroute_all()
@@ -182,6 +220,7 @@ def check(review):
 
     result = review.project.checks.get().result
     expect(page.get_by_role("region", name="Check 1")).to_contain_text("Passed")
+    expect(page.get_by_text(review.project.checks.get().message)).to_have_count(1)
     expect(page.locator(".figures")).to_contain_text(f"{result.raw_right_count} of {SAMPLE_SIZE} at the first look")
     assert result.right_count == result.raw_right_count + 1
     sources = Counter(source for _, source in stored(review).values())

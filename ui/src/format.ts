@@ -25,6 +25,11 @@ export function formatFineShare(share: number) {
   return `${Math.floor(share * 1000 + 1e-6) / 10}%`;
 }
 
+/** To the nearest tenth, as the server's sentences give it. */
+export function formatNearestShare(share: number) {
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
 /** Follows a count of labels. */
 export function automaticNote(automaticCount: number) {
   return automaticCount > 0 ? ` (${formatCount(automaticCount)} automatic)` : "";

@@ -104,7 +104,9 @@ export function Card({ title, note, tools, children, ...rest }: CardProps) {
   return (
     <section className="card" aria-labelledby={titleId} {...rest}>
       <header>
-        <h2 id={titleId}>{title}</h2>
+        <h2 id={titleId} className="clip">
+          {title}
+        </h2>
         {note && <small>{note}</small>}
         {tools}
       </header>

@@ -3,6 +3,9 @@ import { useLayoutEffect, useRef } from "react";
 /** A key pressed sooner than this after something changed on screen was meant for what was there before. */
 export const REACTION_MS = 600;
 
+/** Nobody names a new picture sooner than this, so such a key is a double press or a stray finger. */
+export const GLANCE_MS = 200;
+
 export const NOT_SEEN = "Not labelled: the picture was not on screen yet.";
 
 const MAX_DECISION_MS = 2 ** 31 - 1;

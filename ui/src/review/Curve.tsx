@@ -1,13 +1,11 @@
 import type { Review } from "../api/types";
-import { countOf, formatChance, formatCount, formatFineShare } from "../format";
+import { countOf, formatCount, formatFineShare, formatNearestShare } from "../format";
 import { PLOT_LEFT, ShareAxis, shareScale } from "../model/ShareAxis";
-import { withoutOutdated } from "./estimates";
 
 const PLOT = { right: 250, top: 6, bottom: 70 };
 
 /** The estimated accuracy of the rest, label by label, against the target. */
-export function Curve({ curve: points, target }: Pick<Review, "curve" | "target">) {
-  const curve = withoutOutdated(points);
+export function Curve({ curve, target }: Pick<Review, "curve" | "target">) {
   const [first, last] = [curve[0], curve.at(-1)];
   const scale = shareScale([target, ...curve.map((point) => point.accuracy)], PLOT.top, PLOT.bottom);
   const [fewest, most] = [first?.label_count ?? 0, last?.label_count ?? 0];
@@ -15,7 +13,7 @@ export function Curve({ curve: points, target }: Pick<Review, "curve" | "target"
   return (
     <section className="curve" aria-label="Estimated accuracy">
       <p className="row">
-        <b>{last ? formatChance(last.accuracy) : "–"}</b>
+        <b>{last ? formatNearestShare(last.accuracy) : "–"}</b>
         <small>{last ? "of the rest right, by the model’s estimate" : "An estimate comes with the first model."}</small>
       </p>
       <svg

@@ -76,8 +76,10 @@ export function useGrid(name: string, tiles: Tile[], onChange: (tiles: Tile[]) =
   };
 }
 
+type GridProps = { grid: GridState; clickLeavesOut?: boolean; magnified?: boolean };
+
 /** A click selects a tile, and with `clickLeavesOut` also leaves it out or keeps it again. */
-export function Grid({ grid, clickLeavesOut }: { grid: GridState; clickLeavesOut?: boolean }) {
+export function Grid({ grid, clickLeavesOut, magnified }: GridProps) {
   const { tiles, selection, layout, setBox } = grid;
   const measure = useCallback(
     (element: HTMLElement) => {
@@ -107,6 +109,7 @@ export function Grid({ grid, clickLeavesOut }: { grid: GridState; clickLeavesOut
         aria-label="Crops"
         aria-multiselectable
         aria-busy={grid.missingCount > 0}
+        data-magnified={magnified}
         style={{ ...style, "--tile": `${layout.tilePx}px` } as CSSProperties}
       >
         {tiles.map((tile, index) => (

@@ -62,11 +62,12 @@ export function Groups() {
   const covers = groups.flatMap(({ tiles }) => tiles.slice(0, 1));
   const shown = `${board.seed}/${focus}`;
   const grid = useGrid(shown, group?.tiles ?? [], edit, [...(groups[focus + 1]?.tiles ?? []), ...covers]);
-  const requireSeen = useBulkGuard(grid.hasPictures ? shown : null);
+  // A crop that arrives late needs a look too.
+  const requireSeen = useBulkGuard(grid.hasPictures ? `${shown}/${grid.missingCount}` : null);
   const focusOn = (index: number) => setBoard({ ...board, focus: Math.max(0, Math.min(groups.length, index)) });
 
   function isOpen() {
-    if (name) showHint(`This group is named ${aoiName(name)} already. Undo takes that back.`);
+    if (name) showHint("This group has a name already. Undo takes that back.");
     return group !== undefined && !name;
   }
 
@@ -116,7 +117,7 @@ export function Groups() {
                 <b>
                   Group {focus + 1} of {groups.length}
                 </b>
-                <small>
+                <small className="two-lines">
                   {name
                     ? `${countOf(keptCount, "fixation")} labelled ${aoiName(name)}.`
                     : "Click the odd ones to leave them out. Then press an AOI’s key, or type a new name."}

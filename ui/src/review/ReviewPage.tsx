@@ -12,11 +12,13 @@ import { ModelLine, ModeSwitch } from "../project/Model";
 import { Page, Pending, ProjectTrail, TopBar } from "../shell/Page";
 import { modelRoute, projectRoute, reviewRoute } from "../shell/routes";
 import { SaveState } from "../writes/Saving";
+import { BlindGuard } from "./BlindGuard";
 import { CheckStep } from "./check/CheckStep";
 import { ReviewContext } from "./context";
 import { Groups } from "./Groups";
 import { Queue } from "./Queue";
 import { Rail } from "./Rail";
+import { checksQuery } from "./requests";
 import { Sweep } from "./Sweep";
 import { STEPS } from "./steps";
 
@@ -35,9 +37,10 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
   const { data: everyAoi } = useQuery(aoisQuery(projectId));
   const { data: recordings } = useQuery(recordingsQuery(projectId));
   const { data: review } = useQuery(reviewQuery(projectId));
+  const { data: checks } = useQuery(checksQuery(projectId));
   const aois = useMemo(() => everyAoi && inUseById(everyAoi), [everyAoi]);
   const [hint, showHint] = useHint();
-  if (!project || !aois || !recordings || !review) return <Pending error={error} />;
+  if (!project || !aois || !recordings || !review || !checks) return <Pending error={error} />;
   const trail = <ProjectTrail project={project} here="Review" />;
   if (!recordings.some(({ state }) => state === "ready")) {
     return (
@@ -56,7 +59,7 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
   if (!step) return <Pending error={new Error("The review has no such step.")} />;
   const Screen = SCREENS[step];
   return (
-    <ReviewContext value={{ project, aois, recordings, review, step, hint, showHint }}>
+    <ReviewContext value={{ project, aois, recordings, review, checks, step, hint, showHint }}>
       <div className="screen">
         <TopBar
           title={`${STEPS[step].title} · ${project.name}`}
@@ -70,7 +73,9 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
         />
         <main className="review">
           <Rail />
-          <Screen key={step} />
+          <BlindGuard key={step}>
+            <Screen />
+          </BlindGuard>
         </main>
         <footer className="status-bar">
           <ModelLine projectId={projectId} />

@@ -24,6 +24,8 @@ type Props<Command extends string> = {
   onLabel?(aoiId: number): void;
   /** In place of the step's name and sentence. */
   heading?: { title: string; message: string };
+  /** A sentence that the body shows. The header does not repeat it, and leads on. */
+  outcome?: string;
   side?: ReactNode;
   footer?: ReactNode;
   children: ReactNode;
@@ -31,11 +33,12 @@ type Props<Command extends string> = {
 
 /** The frame of every step: its sentence, its keys and their dialogs. */
 export function StepPanel<Command extends string>(props: Props<Command>) {
-  const { commands, actions, onLabel, heading, side, footer, children } = props;
+  const { commands, actions, onLabel, heading, outcome, side, footer, children } = props;
   const { project, aois, review, step, hint, showHint } = useReview();
   const [dialog, openDialog] = useState<DialogName | null>(null);
   const home = useRef<HTMLElement>(null);
   const index = review.steps.findIndex((state) => state.step === step);
+  const message = heading?.message ?? review.steps[index]?.message;
 
   function goTo(neighbour: number) {
     const wanted = review.steps[neighbour];
@@ -62,8 +65,8 @@ export function StepPanel<Command extends string>(props: Props<Command>) {
       <section className="step" aria-label={STEPS[step].title} ref={home} tabIndex={-1}>
         <header className="step-header">
           <h1>{heading?.title ?? STEPS[step].title}</h1>
-          <p className="two-lines muted">{heading?.message ?? review.steps[index]?.message}</p>
-          {!heading && review.steps[index]?.done && <OnwardLink />}
+          <p className="two-lines muted">{message !== outcome && message}</p>
+          {!heading && (outcome || review.steps[index]?.done) && <OnwardLink showsResult={!!outcome} />}
           <CommandButton command="keySheet" icon={Keyboard} />
           <div className="overlays" role="status">
             {hint && <p>{hint}</p>}
@@ -87,15 +90,23 @@ export function StepPanel<Command extends string>(props: Props<Command>) {
 }
 
 /** Leads to the recommended step, or to the result once the study is finished. */
-export function OnwardLink() {
+export function OnwardLink({ showsResult = false }) {
   const { project, review, step } = useReview();
   const next = review.next_step;
+  if (next === "check" && (step !== "check" || showsResult)) {
+    // The step's plain address would show the last result.
+    const text = step === "check" ? "Plan a new check" : "Go to Check";
+    return <Onward href={reviewRoute(project.id, next, { plan: "all" })} text={text} />;
+  }
+  const text = next ? `Go to ${STEPS[next].title}` : "See the result";
+  return (next ?? "check") !== step && <Onward href={reviewRoute(project.id, next ?? "check")} text={text} />;
+}
+
+function Onward({ href, text }: { href: string; text: string }) {
   return (
-    (next ?? "check") !== step && (
-      <Link href={reviewRoute(project.id, next ?? "check")} className="button" data-look="primary">
-        {next ? `Go to ${STEPS[next].title}` : "See the result"} <ArrowRight />
-      </Link>
-    )
+    <Link href={href} className="button" data-look="primary">
+      {text} <ArrowRight />
+    </Link>
   );
 }
 

@@ -135,7 +135,7 @@ export function Sweep() {
         <CommandButton command="chooseAoi" text="Choose the AOI" />
       </div>
       {sheet ? (
-        <Grid grid={grid} />
+        <Grid grid={grid} magnified />
       ) : exhausted ? (
         <Nothing
           icon={CircleCheck}

@@ -5,7 +5,7 @@ import { Keycap } from "../components/Keycap";
 import { formatTime } from "../format";
 import { CommandButton } from "../labelling/CommandButton";
 import { usePicture, useWantedPictures } from "../labelling/pictures";
-import { NOT_SEEN, useSeenSince } from "../labelling/seen";
+import { GLANCE_MS, NOT_SEEN, useSeenSince } from "../labelling/seen";
 import { useReview } from "./context";
 import { urlOf } from "./requests";
 import { SightView, Thumbnail } from "./SightView";
@@ -47,10 +47,15 @@ export function useViewer([item, ...upcoming]: ShownFixation[]) {
   /** Since when the item has been on screen. If it is not, this says so and gives null. */
   function requireSeen() {
     lookAt(0);
-    const sinceMs = offset === 0 ? seen.current : null;
-    if (sinceMs !== null) showHint(null);
-    else if (item) showHint(offset === 0 ? NOT_SEEN : "That was a neighbour. Press again to label this fixation.");
-    return sinceMs;
+    const objection = objectionTo(seen.current);
+    if (item) showHint(objection);
+    return objection ? null : seen.current;
+  }
+
+  function objectionTo(sinceMs: number | null) {
+    if (offset !== 0) return "That was a neighbour. Press again to label this fixation.";
+    if (sinceMs === null) return NOT_SEEN;
+    return performance.now() - sinceMs < GLANCE_MS ? "Not labelled: this fixation had only just come." : null;
   }
 
   const actions = {

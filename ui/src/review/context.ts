@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { Aoi, Project, Recording, Review, Step } from "../api/types";
+import type { Aoi, Check, Project, Recording, Review, Step } from "../api/types";
 
 /** What every step has at hand. Removed AOIs are left out. */
 export type ReviewScene = {
@@ -7,6 +7,8 @@ export type ReviewScene = {
   aois: ReadonlyMap<number, Aoi>;
   recordings: Recording[];
   review: Review;
+  /** Newest first. */
+  checks: Check[];
   step: Step;
   hint: string | undefined;
   showHint(text: string | null): void;

@@ -1,10 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { Redirect, useSearchParams } from "wouter";
 import { reviewRoute } from "../../shell/routes";
 import { useReview } from "../context";
 import { STEP_KEYS } from "../keys";
-import { checksQuery } from "../requests";
-import { StepPanel, Waiting } from "../StepPanel";
+import { StepPanel } from "../StepPanel";
 import { EarlierChecks, MethodsCard, WithdrawAll } from "./Account";
 import { Look } from "./Look";
 import { Plan } from "./Plan";
@@ -13,34 +11,29 @@ import { lookOf } from "./states";
 
 /** The open look if there is one. Otherwise the address chooses between a result and the plan of a new check. */
 export function CheckStep() {
-  const { project, aois } = useReview();
+  const { project, aois, checks } = useReview();
   const [query] = useSearchParams();
-  const { data: checks, failureReason } = useQuery(checksQuery(project.id));
-  const [latest] = checks ?? [];
+  const [latest] = checks;
   const look = latest && lookOf(latest);
   // The plain address leads to the result once the check is over.
   if (look && query.size > 0) return <Redirect to={reviewRoute(project.id, "check")} replace />;
   if (latest && look) return <Look key={`${latest.number}/${look}`} check={latest} look={look} />;
 
-  const named = checks?.find(({ number }) => number === Number(query.get("number")));
+  const named = checks.find(({ number }) => number === Number(query.get("number")));
   const shown = query.has("plan") ? undefined : (named ?? (latest?.result ? latest : undefined));
   const aoi = aois.get(Number(query.get("plan")));
   return (
-    <StepPanel commands={STEP_KEYS} actions={{}}>
-      {checks ? (
-        <div className="check-page">
-          <div>
-            {shown ? <Result check={shown} /> : <Plan key={aoi?.id} aoi={aoi} />}
-            <MethodsCard />
-          </div>
-          <div>
-            <EarlierChecks checks={checks} shown={shown} />
-            <WithdrawAll />
-          </div>
+    <StepPanel commands={STEP_KEYS} actions={{}} outcome={shown?.message}>
+      <div className="check-page">
+        <div>
+          {shown ? <Result check={shown} /> : <Plan key={aoi?.id} aoi={aoi} />}
+          <MethodsCard />
         </div>
-      ) : (
-        <Waiting text="Reading the checks…" error={failureReason} />
-      )}
+        <div>
+          <EarlierChecks checks={checks} shown={shown} />
+          <WithdrawAll />
+        </div>
+      </div>
     </StepPanel>
   );
 }

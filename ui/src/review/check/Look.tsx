@@ -11,6 +11,7 @@ import { CommandButton } from "../../labelling/CommandButton";
 import { Palette } from "../../labelling/Palette";
 import { decisionMs } from "../../labelling/seen";
 import { findNext } from "../../workspace/selection";
+import type { WriteQueue } from "../../writes/queue";
 import { useQueue } from "../../writes/Saving";
 import { Choices } from "../Choices";
 import { useReview } from "../context";
@@ -29,6 +30,14 @@ type Props = { check: Check; look: 1 | 2 };
 
 function headingOf({ check, look }: Props) {
   return { title: `Check ${check.number}: ${look === 1 ? "first" : "second"} look`, message: MESSAGES[look] };
+}
+
+/** By fixation. A reload may have left them in the browser. */
+function unsavedAnswers(queue: WriteQueue, projectId: string, { check, look }: Props) {
+  const writes = queue.unsaved.filter((entry) => entry.projectId === projectId).map(({ write }) => write);
+  const answers = writes.filter((write) => write.kind === "answer");
+  const ofLook = answers.filter((answer) => answer.check === check.number && answer.look === look);
+  return new Map(ofLook.map((answer) => [answer.fixation_id, answer.aoi_id]));
 }
 
 export function Look(props: Props) {
@@ -65,7 +74,10 @@ function Answers({ items, onOutdated, ...props }: Props & { items: CheckItem[]; 
   const { project, aois, showHint } = useReview();
   const queue = useQueue();
   const send = useSend();
-  const [answers, setAnswers] = useState(() => items.map((item) => item.answer));
+  const [answers, setAnswers] = useState(() => {
+    const unsaved = unsavedAnswers(queue, project.id, props);
+    return items.map((item) => unsaved.get(item.fixation_id) ?? item.answer);
+  });
   const openAfter = (after: number, given: typeof answers) =>
     findNext(after, items.length, (index) => given[index] === null) ?? items.length;
   const [index, setIndex] = useState(() => openAfter(-1, answers));
@@ -76,7 +88,7 @@ function Answers({ items, onOutdated, ...props }: Props & { items: CheckItem[]; 
   const finishing = useMutation({
     mutationFn: async () => {
       await queue.flush();
-      if (queue.unsaved.some(({ write }) => write.kind === "answer"))
+      if (unsavedAnswers(queue, project.id, props).size > 0)
         throw new Error("Some answers are not saved yet. Try again when the top bar says Saved.");
       await finishLook(project.id, check.number, look);
     },

@@ -20,6 +20,7 @@ import { describeSet, Figure, Rules } from "./parts";
 const MAX_SAMPLE_SIZE = 5000;
 const TYPING_MS = 300;
 const REFIT_MS = 2000;
+const WHOLE_SET = "The sample is the whole set, so this check saves no labelling.";
 
 /** A check freezes a full fit. One on all labels so far is asked for at once, or the next update would outdate the plan. */
 function useFit(projectId: string, neededAgain: boolean) {
@@ -67,6 +68,7 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
   });
   const isFitting = needs_fit || fit.isFetching;
   const isFinal = !isFitting && !obstacle && sample.isSettled && !preview.isPlaceholderData;
+  const warning = plan && (obstacle ?? (plan.sample_size === plan.set_count && WHOLE_SET));
   const wholeStudy = aoi && (
     <Link href={reviewRoute(project.id, "check", { plan: "all" })} className="button" data-look="quiet">
       Check the whole study instead
@@ -114,9 +116,9 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
             {fit.isError && <Button onClick={() => fit.refetch()}>Ask again</Button>}
           </div>
         )}
-        {plan && obstacle && (
+        {warning && (
           <p className="to-do">
-            <TriangleAlert /> {obstacle}
+            <TriangleAlert /> {warning}
           </p>
         )}
         <ErrorText error={start.error ?? (plan ? preview.error : null)} />

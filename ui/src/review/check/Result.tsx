@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { AoiTag } from "../../aois/AoiTag";
 import type { AoiResult, Check, CheckResult } from "../../api/types";
 import { Card, Name } from "../../components/controls";
-import { countOf, formatCount, formatFineShare } from "../../format";
+import { countOf, formatCount, formatFineShare, formatNearestShare } from "../../format";
 import { reviewRoute } from "../../shell/routes";
 import { useReview } from "../context";
 import { Withdraw } from "./Account";
@@ -75,12 +75,12 @@ function Figures({ check: { plan }, result }: { check: Check; result: CheckResul
         note={`Target ${formatFineShare(plan.target)}, level ${formatFineShare(plan.confidence_level)}`}
       />
       <Figure
-        value={formatFineShare(result.accuracy)}
+        value={formatNearestShare(result.accuracy)}
         title="right, settled"
         note={`${ofSample(result.right_count)}, ${formatCount(result.second_look_count)} seen twice`}
       />
       <Figure
-        value={formatFineShare(result.raw_accuracy)}
+        value={formatNearestShare(result.raw_accuracy)}
         title="right, raw"
         note={`${ofSample(result.raw_right_count)} at the first look`}
       />
@@ -91,7 +91,6 @@ function Figures({ check: { plan }, result }: { check: Check; result: CheckResul
 function AoiRow({ row }: { row: AoiResult }) {
   const { project, aois } = useReview();
   const aoi = aois.get(row.aoi_id);
-  const measured = (share: number | null) => (share === null ? "–" : formatFineShare(share));
   return (
     <tbody>
       <tr>
@@ -102,8 +101,8 @@ function AoiRow({ row }: { row: AoiResult }) {
           {formatCount(row.right_count)} of {formatCount(row.checked_count)}
         </td>
         <td>{formatCount(row.missed_count)}</td>
-        <td>{measured(row.accuracy)}</td>
-        <td>{measured(row.lower_bound)}</td>
+        <td>{row.accuracy === null ? "–" : formatNearestShare(row.accuracy)}</td>
+        <td>{row.lower_bound === null ? "–" : formatFineShare(row.lower_bound)}</td>
         <td>
           <Standing {...VERDICTS[row.verdict]} />
         </td>
