@@ -53,7 +53,8 @@ class Trial:
             wrong = self.answers(given, study.labels, ~given).suggestions != study.labels[~given]
             if 1 - wrong.sum() / len(given) >= effort.TARGET_ACCURACY:
                 return given.mean()
-            given |= np.isin(self.ids, [asked.fixation_id for asked in self.project.next(effort.batch_size(given))])
+            asked = self.project.next(effort.batch_size(given), step="teach")
+            given |= np.isin(self.ids, [item.fixation_id for item in asked])
 
 
 def describe(run: Run) -> str:

@@ -91,6 +91,15 @@ def test_one_example_of_one_aoi_is_told_from_the_unlabelled_fixations(project, r
     assert not trained.validation.reliable_aois
 
 
+def test_groups_hold_one_thing_each_and_nothing_that_is_labelled_or_has_no_picture(project, recording):
+    everything = recording.labels([0, 1], embedded_count=len(recording.truth) + 500)
+    request = pb.FindGroupsRequest(recordings=[everything], group_count=3, group_size=3)
+    groups = [[member.position for member in group.members] for group in project.call("FindGroups", request).groups]
+    assert len(groups) > 1
+    assert all(len({recording.truth[position] for position in group}) == 1 for group in groups)
+    assert all(position > 1 and recording.truth[position] for group in groups for position in group)
+
+
 def test_similar_examples_come_nearest_first_and_leave_out_the_fixation_itself(project, recording, version):
     found = project.similar(recording, version, 2)
     assert {(example.fixation.position, example.aoi) for example in found[:3]} == {(6, "box"), (10, "box"), (14, "box")}
@@ -229,6 +238,8 @@ def prediction(version="v", **fields):
         (prediction(labelled_positions=[1], labelled_aois=["ball"]), "past the last fixation"),
         (prediction(start_ms=[0] * 50_000, end_ms=[0] * 50_000, rank_count=256), "ranks at most"),
         (pb.FindSimilarRequest(), "recording.id must be a UUID"),
+        (pb.FindGroupsRequest(group_size=5), "group_count must be"),
+        (pb.FindGroupsRequest(group_count=5, group_size=5, recordings=[pb.RecordingLabels()]), "must be a UUID"),
         (prediction(version=""), "version must be"),
         (prediction(end_ms=[]), "equally long"),
         (prediction(start_ms=[0] * 1_000_001, end_ms=[0] * 1_000_001), "1,000,000 fixations at most"),  # 16 MB

@@ -3,7 +3,7 @@
 import pytest
 
 from gazenote.errors import GazenoteError
-from tests.review.conftest import write_colours
+from tests.review.colours import write_colours
 
 
 def test_a_passed_check_labels_the_frozen_set_and_accounts_for_it(taught):

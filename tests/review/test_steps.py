@@ -4,7 +4,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.review.annotator import Annotator
-from tests.review.conftest import LONE_POSITION
+from tests.review.colours import LONE_POSITION
 
 
 def ids_of(fixations):

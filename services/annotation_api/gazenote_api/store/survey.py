@@ -128,15 +128,16 @@ async def of_project(db: Db, project_id: UUID, thresholds: Mapping[int, float]) 
 async def _recordings(db: Db, project_id: UUID) -> list[Record]:
     return await db.fetch(
         """
-        SELECT id, revision, fixation_count, embedded_count,
+        WITH packed AS MATERIALIZED (
+            SELECT recording_id AS id,
+                string_agg(int4send(position) || int8send(aoi_id) || substr(enum_send(source), 1, 1), '') AS labels
+            FROM labels WHERE project_id = $1 AND layer = 'main' AND aoi_id IS NOT NULL GROUP BY 1
+        )
+        SELECT id, revision, fixation_count, embedded_count, labels,
             dense_rank() OVER (ORDER BY coalesce(participant_id, id)) - 1 AS participant,
             ARRAY(SELECT position FROM fixations WHERE recording_id = r.id AND revision = r.revision AND frame IS NULL)
-                AS frameless,
-            (
-                SELECT string_agg(int4send(position) || int8send(aoi_id) || substr(enum_send(source), 1, 1), '')
-                FROM labels WHERE recording_id = r.id AND layer = 'main' AND aoi_id IS NOT NULL
-            ) AS labels
-        FROM recordings r WHERE project_id = $1 AND state = 'ready' ORDER BY name
+                AS frameless
+        FROM recordings r LEFT JOIN packed USING (id) WHERE project_id = $1 AND state = 'ready' ORDER BY name
         """,
         project_id,
     )
