@@ -77,7 +77,7 @@ def _plan(plan: "CheckPlan", names: dict[int, str]) -> list[list[str]]:
         f"Sample: {plan.sample_size:,}. It {outcome}.",
     ]
     chances = [[percent(each.accuracy), f"{each.chance:.0%}", ""] for each in plan.chances]
-    expected = [percent(plan.expected.accuracy), f"{plan.expected.chance:.0%}", "as the model expects"]
+    expected = [percent(plan.expected.accuracy), f"{plan.expected.chance:.0%}", "to be expected"]
     return [facts, columns([["If the set is right", "Chance to pass", ""], *chances, expected], ">><"), plan.rules]
 
 

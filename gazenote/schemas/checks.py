@@ -48,7 +48,7 @@ class CheckPlan(Output):
     sample_size: int
     foil_count: int = Field(0, description="Fixations of other AOIs, mixed in when one is checked alone.")
     allowed_errors: int = Field(description="It passes with up to this many. Negative if it cannot pass.")
-    expected: PassChance = Field(description="At the accuracy that the model expects of the set.")
+    expected: PassChance = Field(description="At the accuracy to expect of the set, going by the model's confidence.")
     chances: list[PassChance] = Field(description="At other accuracies, from the target up.")
     rules: list[str] = Field(description="How answers count, in sentences.")
 

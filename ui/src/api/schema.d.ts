@@ -1164,7 +1164,7 @@ export interface components {
              * @description It passes with up to this many. Negative if it cannot pass.
              */
             allowed_errors: number;
-            /** @description At the accuracy that the model expects of the set. */
+            /** @description At the accuracy to expect of the set, going by the model's confidence. */
             expected: components["schemas"]["PassChance"];
             /**
              * Chances

@@ -66,11 +66,11 @@ def _plan(
 
     is_bulk, is_automatic = study.is_from("bulk"), study.is_from("automatic")
     confidences = np.where(is_automatic, study.confidence_in(study.labels), study.confidences[:, 0])
-    expected = float(np.where(is_bulk, above_target(_BULK_ACCURACY), confidences)[in_set].mean())
+    # The model is calibrated on the queue's hard labels, and expects about twice the errors that a sure set has.
+    expected = (1 + float(np.where(is_bulk, above_target(_BULK_ACCURACY), confidences)[in_set].mean())) / 2
     attempt = 1 + sum(check.plan.aoi_id == wish.aoi_id for check in earlier)
     set_count, risk = int(in_set.sum()), statistics.risk_of(attempt)
-    # The model is calibrated on the queue's hard labels, and so expects more errors of sure suggestions than they have.
-    planned = float(np.clip((1 + expected) / 2, above_target(_PLANNED_FROM), above_target(_PLANNED_TO)))
+    planned = float(np.clip(expected, above_target(_PLANNED_FROM), above_target(_PLANNED_TO)))
     size = min(set_count, wish.sample_size or statistics.sample_size_for(planned, set_count, target, risk))
     foil_count = min(size // _SAMPLED_PER_FOIL, int((study.has_frame & study.has_suggestion & ~in_scope).sum()))
     allowed = statistics.allowed_errors(size, set_count, target, risk)
