@@ -85,7 +85,8 @@ def message(check: StoredCheck) -> str:
         way_out = "Cancel it and start another" if check.is_open else "Check again, or withdraw the automatic labels"
         return f"Check {check.number} is stale. {check.stale} {way_out}."
     if check.state == "first_look":
-        return f"Label {check.plan.sample_size + check.plan.foil_count:,} fixations, without labels or suggestions to go by."
+        asked = counted(check.plan.sample_size + check.plan.foil_count, "fixation")
+        return f"Label {asked}, without labels or suggestions to go by."
     if check.state == "second_look":
         return "Look again at some of the sample. Some of your answers to these agreed with the set, and some did not."
     if check.result is None:

@@ -19,7 +19,7 @@ _MAX_CURVE_POINTS = 60
 _WORTH_SWEEPING = 15
 # A check takes about as many answers.
 _WORTH_CHECKING = 250
-_FEW = 0.01
+_TOLERATED_UNCHECKED_SHARE = 0.01
 
 
 async def of_project(db: Db, project_id: UUID) -> Review:
@@ -120,7 +120,8 @@ def _check(study: Survey, stored: list[StoredCheck], counts: LabelCounts, target
     elif not set_count:
         done = counts.fixations > 0 and (is_swept or not counts.unlabelled)
     elif bounds:  # a few later labels in bulk are not worth another check, and the methods paragraph owns up to them
-        done = bounds[0] >= target and sure_count <= _WORTH_CHECKING and unchecked_count <= _FEW * counts.fixations
+        are_few = unchecked_count <= _TOLERATED_UNCHECKED_SHARE * counts.fixations
+        done = bounds[0] >= target and sure_count <= _WORTH_CHECKING and are_few
     else:  # each AOI may have been checked alone
         done = not sure_count and not unchecked_count
 
