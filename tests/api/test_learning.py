@@ -210,7 +210,7 @@ def test_a_failed_training_is_tried_again_once_the_labels_change(stack, study):
     eventually(lambda: study.project.model().state == "ready")
 
 
-def test_next_asks_for_unlabelled_fixations_with_the_smallest_margin(desk, demo):
+def test_next_asks_for_unlabelled_fixations_that_the_model_is_unsure_of(desk, demo):
     cold = desk.next(1000)
     assert len({fixation.fixation_id for fixation in cold}) == 140
     assert {fixation.recording for fixation in cold[:20]} == {"P01", "P02"}
@@ -221,5 +221,6 @@ def test_next_asks_for_unlabelled_fixations_with_the_smallest_margin(desk, demo)
     assert len(asked) == 100
     assert {rows[fixation.recording, fixation.vendor_id]["aoi"] for fixation in asked} == {""}
     confidences = [float(rows[fixation.recording, fixation.vendor_id]["confidence"]) for fixation in asked]
-    assert max(confidences[:10]) < min(confidences[-30:])
+    unsure = [confidence for confidence, item in zip(confidences, asked, strict=True) if item.reason == "uncertain"]
+    assert max(unsure[:5]) < min(confidences[-20:])
     assert desk.next(5) == asked[:5]

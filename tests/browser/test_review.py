@@ -42,6 +42,7 @@ def test_the_whole_path_from_no_labels_to_automatic_ones_and_back(page, project,
     page.get_by_label("in percent").fill("80")
     review.press("Enter")
     expect(page.get_by_role("button", name="Target")).to_contain_text("80%")
+    expect(page.get_by_label("in percent")).to_have_count(0)  # or it takes the next keys
 
     name_groups(review)
     teach_in_two_tabs(review, stack)
@@ -76,6 +77,7 @@ def refuse_late_crops(review):
     crops = []
     page.route("**/crops/*", lambda route: crops.append(route))
     review.press(".", ".")
+    expect(page.get_by_role("region", name="This group")).to_contain_text("Group 3 of")
     page.wait_for_timeout(REACTION_MS)
     with review.in_no_time():
         for route in crops:

@@ -23,7 +23,8 @@ class WrongWhereTorn:
         is_wrong = np.arange(len(given)) % 5 == 0
         suggestions = np.where(is_wrong, 1 - self.labels, self.labels)
         first = np.where(is_wrong, 0.55, 0.99).astype(np.float32)
-        return Fit(np.stack([suggestions, 1 - suggestions], 1), np.stack([first, 1 - first], 1), [], 0)
+        ranked = np.stack([suggestions, 1 - suggestions], 1), np.stack([first, 1 - first], 1)
+        return Fit(*ranked, np.zeros(len(given), np.uint8), [], 0)
 
 
 def annotation():
@@ -38,11 +39,11 @@ def annotation():
 def test_the_queue_is_followed_in_growing_batches_until_the_target():
     annotator, model = annotation()
     curve = annotator.follow_queue()
-    assert [point.label_count for point in curve.points] == [*range(6, 107, 10), 117, 129, 142, 156]
+    assert [point.label_count for point in curve.points] == [*range(6, 107, 10), 117, 129, 142, 156, 172]
     assert curve.points[-2].accuracy < 0.95 <= curve.reached.accuracy
-    assert curve.reached.share == 156 / COUNT
+    assert curve.reached.share == 172 / COUNT
     asked = np.flatnonzero(model.lessons[-1] & ~model.lessons[0])
-    assert (asked % 5 == 0).all()
+    assert 0 < np.count_nonzero(asked % 5) <= 17  # only the spot checks
     assert asked.max() < COUNT
 
 

@@ -133,6 +133,14 @@ def test_automatic_labels_yield_to_people_and_are_withdrawn_in_one_step(taught, 
     assert project.checks.get().state == "withdrawn"
     assert "automatic" not in project.review.methods()
 
+    # Where an export from before differs from the automatic labels of a later check, that is nobody's correction.
+    assert taught.run_check(sample_size=30).state == "passed"
+    row = taught.rows()[now := taught.with_source("automatic")[0]]
+    for check_number, stored_count in (1, 0), (2, 1):
+        cells = f"{row['recording']},{row['fixation_id']},{taught.wrong(now)},automatic,{check_number}"
+        (tmp_path / "export.csv").write_text(f"recording,fixation_id,aoi,source,check\n{cells}\n")
+        assert project.import_labels(tmp_path / "export.csv").stored_count == stored_count
+
 
 def test_a_change_to_the_aois_or_the_fixations_makes_a_check_stale(taught, tmp_path):
     project, checks = taught.project, taught.project.checks

@@ -40,7 +40,7 @@ async def store(db: Db, project_id: UUID, user_id: UUID, table: Table, source: S
         same_aoi = now_aoi_id is not None and now_aoi_id == aoi_ids.get(label.aoi)
         # An export that is read back must not pass the model's labels off as a person's, but may correct them.
         if is_marked_automatic(table, label.row):
-            if same_aoi or now_check is None or is_from_before(table, label.row, now_check):
+            if same_aoi or now_source != "automatic" or is_from_before(table, label.row, now_check or 0):
                 automatic_count += 1
                 continue
             if label.aoi not in aoi_ids or label.aoi in created:
