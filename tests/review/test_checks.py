@@ -181,8 +181,10 @@ def test_a_removed_aois_labels_are_not_buried_under_automatic_ones(taught):
 def test_a_pass_does_not_accept_an_aoi_that_it_finds_bad_and_says_which_one_it_misses(taught):
     project = taught.project
     project.add_aoi("pen")
-    on_pen = [id_ for id_ in taught.with_source("") if taught.truth[id_] == "blue"][:12]
-    check = taught.run_check(lambda id_: "pen" if id_ in on_pen else taught.truth[id_], sample_size=118)
+    check = project.checks.start(sample_size=118)
+    on_pen = [item.fixation_id for item in project.checks.items(check) if taught.truth[item.fixation_id] == "blue"][:12]
+    while not check.finished_at:
+        check = taught.look(check, lambda id_: "pen" if id_ in on_pen else taught.truth[id_])
     assert check.state == "passed"
     assert "No suggestion of “blue” was accepted" in check.message
     assert all("sampled fixations that were on “pen”" in text for text in (check.message, project.review.methods()))
