@@ -31,15 +31,15 @@ async def start(db: Db, project_id: UUID, user_id: UUID, wish: NewCheck) -> int:
         plan,
         model_version=max(study.model_versions) if len(offered) else None,
         revisions={str(r["id"]): r["revision"] for r in study.recordings if r["id"] in recording_ids},
-        set_counts=dict(Counter(draft.aoi_ids[members].tolist())),
+        set_counts=dict(Counter(study.guesses[members].tolist())),
         fixation_ids=await fixations.ids_at(db, *study.places(offered)),
-        aoi_ids=draft.aoi_ids[offered].tolist(),
+        aoi_ids=study.guesses[offered].tolist(),
     )
     number = await checks.add(db, project_id, user_id, frozen)
     rows = _draw(draft, plan)
     fixation_ids = await fixations.ids_at(db, *study.places(rows))
     sample = [
-        Sampled(id_, int(draft.aoi_ids[row]), _rival(draft, row)) for id_, row in zip(fixation_ids, rows, strict=True)
+        Sampled(id_, int(study.guesses[row]), _rival(draft, row)) for id_, row in zip(fixation_ids, rows, strict=True)
     ]
     await check_items.add(db, project_id, number, sample)
     return number
@@ -49,7 +49,7 @@ def _draw(draft: Draft, plan: CheckPlan) -> Ints:
     """The sample, shuffled with its foils. Those are first of all the ones that the model nearly took for the AOI."""
     random, study = np.random.default_rng(), draft.study
     sample = random.choice(np.flatnonzero(draft.in_set), plan.sample_size, replace=False)
-    others = random.permutation(np.flatnonzero(study.has_frame & study.has_suggestion & (draft.aoi_ids != plan.aoi_id)))
+    others = random.permutation(np.flatnonzero(study.has_frame & study.has_suggestion & (study.guesses != plan.aoi_id)))
     foils = others[(study.suggested[others, 1] != plan.aoi_id).argsort(kind="stable")[: plan.foil_count]]
     return random.permutation(np.concatenate([sample, foils]))
 
@@ -58,7 +58,7 @@ def _rival(draft: Draft, row: int) -> int:
     """The likeliest AOI other than the set's."""
     kinds = draft.study.aoi_kinds
     by_likelihood = [*draft.study.suggested[row].tolist(), *sorted(kinds, key=lambda aoi: kinds[aoi] == "uncodable")]
-    return int(next(aoi_id for aoi_id in by_likelihood if aoi_id not in (0, draft.aoi_ids[row])))
+    return int(next(aoi_id for aoi_id in by_likelihood if aoi_id not in (0, draft.study.guesses[row])))
 
 
 async def finish_look(db: Db, check: StoredCheck, user_id: UUID, look: int) -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 import numpy as np
 
-from gazenote.model.teaching import Ints, Mask
+from gazenote.model.teaching import Mask
 from gazenote.schemas import CheckPlan, CheckPreview, NewCheck, PassChance
 from gazenote_api.checks import statistics
 from gazenote_api.errors import NotFound
@@ -35,7 +35,6 @@ _SAMPLED_PER_FOIL = 2
 class Draft:
     preview: CheckPreview
     study: Survey
-    aoi_ids: Ints  # each fixation's label, or else its suggestion
     in_set: Mask
 
 
@@ -45,14 +44,13 @@ async def draft(db: Db, project_id: UUID, wish: NewCheck) -> Draft:
     study = await survey_at_target(db, project_id, target, wish.aoi_id)
     if wish.aoi_id is not None and wish.aoi_id not in study.aoi_kinds:
         raise NotFound("AOI")
-    aoi_ids = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
-    in_scope = np.full(len(aoi_ids), True) if wish.aoi_id is None else aoi_ids == wish.aoi_id
+    in_scope = np.full(len(study.labels), True) if wish.aoi_id is None else study.guesses == wish.aoi_id
     in_set = in_scope & (study.is_offered | study.is_checkable_label)
 
     plan = await asyncio.to_thread(_plan, study, in_set, in_scope, wish, target, earlier) if in_set.any() else None
     needs_fit = len(study.model_versions) > 1 or not await models.is_fully_fitted(db, project_id, revision=0)
     preview = CheckPreview(plan=plan, needs_fit=needs_fit, obstacle=_obstacle(plan, earlier))
-    return Draft(preview, study, aoi_ids, in_set)
+    return Draft(preview, study, in_set)
 
 
 def _plan(

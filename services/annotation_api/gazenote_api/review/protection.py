@@ -24,8 +24,7 @@ _CONTRADICTED_FROM = 0.85
 async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
     """By row, the most telling first."""
     stored = await checks.of_project(db, project_id)
-    guesses = np.where(study.labels > 0, study.labels, study.suggested[:, 0])
-    confidences = study.confidence_in(guesses)
+    confidences = study.confidence_in(study.guesses)
     is_unseen = study.has_frame & ~study.is_from("typed", "confirmed", "imported")
     # Each training doubts a few others. What a check vouches for is left alone, or no study would stay finished.
     is_checked = any(check.vouches and check.plan.aoi_id is None for check in stored)
@@ -39,12 +38,12 @@ async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
     is_overlooked = may_doubt & is_bulk & (is_odd | (confidences < least))
     is_mistyped = study.has_suggestion & study.is_from("typed") & is_odd
     is_suspect = (is_overlooked | is_mistyped) & ~study.is_kind(study.labels, "uncodable")
-    hits = _first_hits(study, guesses, may_doubt, await _spans(db, project_id, study))
+    hits = _first_hits(study, may_doubt, await _spans(db, project_id, study))
 
     by_reason: dict[Reason, Ints] = {
         "suspected_slip": await _answered_once(db, study, np.flatnonzero(is_suspect)),
         "first_hit": hits[is_unseen[hits]],
-        "lone_visit": np.flatnonzero(is_doubtful & _is_lone(study, guesses)),
+        "lone_visit": np.flatnonzero(is_doubtful & _is_lone(study)),
     }
     found: dict[int, Reason] = {}
     for reason, rows in by_reason.items():
@@ -64,8 +63,9 @@ async def _spans(db: Db, project_id: UUID, study: Survey) -> list[tuple[int, int
     return [*pairwise(study.starts.tolist()), *of_trials]
 
 
-def _first_hits(study: Survey, guesses: Ints, may_doubt: Mask, spans: list[tuple[int, int]]) -> Ints:
+def _first_hits(study: Survey, may_doubt: Mask, spans: list[tuple[int, int]]) -> Ints:
     """Each AOI's first fixation in each span, and earlier ones that may well be on it."""
+    guesses = study.guesses
     is_hit = study.is_kind(guesses, "custom")
     rivals = np.where(study.suggested[:, 0] == guesses, study.suggested[:, 1], study.suggested[:, 0])
     may_be_hit = may_doubt & (study.confidence_in(rivals) >= _POSSIBLE_HIT_FROM) & study.is_kind(rivals, "custom")
@@ -79,8 +79,9 @@ def _first_hits(study: Survey, guesses: Ints, may_doubt: Mask, spans: list[tuple
     return np.unique(np.array(found, int))
 
 
-def _is_lone(study: Survey, guesses: Ints) -> Mask:
+def _is_lone(study: Survey) -> Mask:
     """A visit of one fixation, or one fixation of background that cuts a visit in two."""
+    guesses = study.guesses
     before, after = np.roll(guesses, 1), np.roll(guesses, -1)
     has_rows = np.diff(study.starts) > 0
     before[study.starts[:-1][has_rows]] = after[study.starts[1:][has_rows] - 1] = 0

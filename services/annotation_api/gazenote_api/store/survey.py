@@ -47,6 +47,11 @@ class Survey:
         return np.not_equal(self.suggested[:, 0], NO_AOI)
 
     @cached_property
+    def guesses(self) -> Ints:
+        """Each fixation's label, or else its suggestion."""
+        return np.where(self.labels > 0, self.labels, self.suggested[:, 0])
+
+    @cached_property
     def is_offered(self) -> Mask:
         """What a check could accept. It leaves a removed AOI's labels, which a restore must bring back."""
         return self.is_open & self.is_sure & ~self.has_shelved_label
