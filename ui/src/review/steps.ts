@@ -10,7 +10,7 @@ export const STEPS: Record<Step, { title: string; advice: string }> = {
 };
 
 export const REASONS: Record<QueueItem["reason"], { title: string; detail: string }> = {
-  unseen: { title: "Something new", detail: "It is unlike the fixations labelled so far." },
+  unseen: { title: "No suggestion yet", detail: "Drawn at random, to give the model a start." },
   uncertain: { title: "The model is unsure", detail: "Your answer helps with others like it." },
   spot_check: { title: "A spot check", detail: "Drawn at random, to find unnoticed errors." },
   rare_aoi: { title: "Perhaps a rare AOI", detail: "The model has few examples of it." },
