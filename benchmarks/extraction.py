@@ -72,7 +72,7 @@ def encode_all(pictures: Iterator[MatLike]) -> int:
 def with_gazenote(folder: Path) -> int:
     """Includes reading the table and indexing the video."""
     recording = read_recording(find_recordings(folder)[0].reader)
-    return sum(map(len, extract_chunks(recording.video, recording.index, recording.fixations)))
+    return sum(map(len, extract_chunks(recording.footage, recording.fixations)))
 
 
 def main() -> None:

@@ -17,6 +17,10 @@ async def read_blob(store: ObjectStore, key: str) -> bytes:
     return bytes(await (await store.get_async(key)).bytes_async())
 
 
+def read_blob_now(store: ObjectStore, key: str) -> bytes:
+    return bytes(store.get(key).bytes())
+
+
 def make_local(store: ObjectStore, key: str, path: Path) -> None:
     """Makes a blob readable at `path`, with no copy if the store is a folder."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -5,30 +5,84 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-MAX_FIXATIONS = 200_000
-VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm"})
-DATA_SUFFIXES = frozenset({".csv", ".npy"})
-# Lower-case patterns for the eye cameras' files. They could identify a participant, and are never uploaded or read.
-EYE_FILES = ("eye[01].*", "eye[01]_*", "eyesstream.*", "neon sensor module *", "pi left *", "pi right *")
+from gazenote.schemas import Detection, FixationSettings, GazeCounts, RecordingEvent, VelocityDetection, VendorClock
 
-JobKind = Literal["scan", "extract", "playback"]
+JobKind = Literal["scan", "read", "revise", "extract", "playback"]
+
+
+class UploadedFile(BaseModel):
+    index: int
+    path: str  # relative, with forward slashes
+
+
+class UploadListing(BaseModel):
+    files: list[UploadedFile]
+
+
+class StoredVideo(BaseModel):
+    key: str
+    path: str  # as uploaded, for messages
+
+
+class Camera(BaseModel):
+    """The scene camera, in OpenCV's terms. A fisheye lens without distortion has equal pixels per degree throughout."""
+
+    width_px: int  # of the picture that the other values refer to
+    height_px: int
+    focal_px: tuple[float, float]
+    centre_px: tuple[float, float]
+    lens: Literal["radial", "fisheye"] = "radial"
+    distortion: list[float] = []
+
+
+class Source(BaseModel):
+    """What was learned from the vendor's files, besides fixations, gaze and frames."""
+
+    has_vendor_fixations: bool = True
+    vendor_detection: Detection = VelocityDetection()
+    gaze: GazeCounts | None = None
+    clock: VendorClock | None = None
+    camera: Camera | None = None
+    vendor_id: str | None = None
 
 
 class ScanTask(BaseModel):
-    """Find and read an upload's recordings. Writes the scan, and each recording's frames, gaze and fixations."""
+    """Find an upload's recordings. Writes the scan."""
 
     kind: Literal["scan"] = "scan"
     upload_id: UUID
 
 
+class ReadTask(BaseModel):
+    """Read one recording, or several that share a file. Writes the reading, and their frames, gaze and fixations."""
+
+    kind: Literal["read"] = "read"
+    id: UUID
+    upload_id: UUID
+    files: list[UploadedFile]
+    names: dict[str, str]  # by each recording's place in the upload
+
+
+class ReviseTask(BaseModel):
+    """Write a new revision's fixations and gaze."""
+
+    kind: Literal["revise"] = "revise"
+    recording_id: UUID
+    videos: list[StoredVideo]
+    revision: int
+    settings: FixationSettings
+    source: Source
+    found_in: int  # the revision whose fixations it corrects; its own, if they are to be detected
+
+
 class ExtractTask(BaseModel):
-    """Write the stills and crops, chunk by chunk in order."""
+    """Write the stills and crops, chunk by chunk in order. Takes frames that cannot be decoded out of the fixations."""
 
     kind: Literal["extract"] = "extract"
     recording_id: UUID
+    videos: list[StoredVideo]
     revision: int
-    video_key: str
-    video_path: str  # as uploaded, for messages
+    copy_from: int | None = None  # a revision whose chunks serve where their fixations are the same
 
 
 class PlaybackTask(BaseModel):
@@ -36,11 +90,10 @@ class PlaybackTask(BaseModel):
 
     kind: Literal["playback"] = "playback"
     recording_id: UUID
-    video_key: str
-    video_path: str
+    videos: list[StoredVideo]
 
 
-Task = ScanTask | ExtractTask | PlaybackTask
+Task = ScanTask | ReadTask | ReviseTask | ExtractTask | PlaybackTask
 
 
 class Job(BaseModel):
@@ -68,15 +121,6 @@ class JobResult(BaseModel):
     may_retry: bool = False  # the cause is not the input
 
 
-class UploadedFile(BaseModel):
-    index: int
-    path: str  # relative, with forward slashes
-
-
-class UploadListing(BaseModel):
-    files: list[UploadedFile]
-
-
 class FixationTable(BaseModel):
     """Columns, in time order. Times count from the first frame, and positions from the top left."""
 
@@ -88,6 +132,11 @@ class FixationTable(BaseModel):
     x_px: list[float]
     y_px: list[float]
     frames: list[int | None]
+    warnings: list[str] = []  # those that another revision need not share
+
+
+class Scan(BaseModel):
+    tasks: list[ReadTask]
 
 
 class FoundRecording(BaseModel):
@@ -95,13 +144,16 @@ class FoundRecording(BaseModel):
     name: str
     format: str
     fingerprint: str
-    files: list[UploadedFile]  # all that it was read from
-    video: UploadedFile
+    video_fingerprint: str
+    participant_digest: str | None  # equal for the same name in the same project
+    videos: list[UploadedFile]  # its parts that can be decoded, in order
     plays_as_is: bool  # the uploaded video can serve as the copy for playback
     width_px: int
     height_px: int
     frame_count: int
     duration_ms: float
+    source: Source
+    events: list[RecordingEvent]
     warnings: list[str]
 
 
@@ -110,6 +162,6 @@ class UnreadableRecording(BaseModel):
     error: str
 
 
-class Scan(BaseModel):
-    recordings: list[FoundRecording]
-    unreadable: list[UnreadableRecording]
+class Reading(BaseModel):
+    recordings: list[FoundRecording] = []
+    unreadable: list[UnreadableRecording] = []

@@ -23,6 +23,10 @@ class UploadKeys:
         """An `extraction.Scan` as JSON."""
         return f"{self.prefix}/scan.json"
 
+    def reading(self, task_id: UUID) -> str:
+        """An `extraction.Reading` as JSON."""
+        return f"{self.prefix}/readings/{task_id}"
+
     def file(self, index: int) -> str:
         return f"{self.prefix}/files/{index}"
 
@@ -37,15 +41,19 @@ class RecordingKeys:
     def prefix(self) -> str:
         return f"{self.project_id}/recordings/{self.recording_id}"
 
+    def frames(self, part: int) -> str:
+        """The extractor's index of a part of the video: each frame's time and its place in the file."""
+        return f"{self.prefix}/frames{f'-{part}' if part else ''}.npz"
+
     @property
-    def frames(self) -> str:
-        """The extractor's index of the video: each frame's time and its place in the file."""
-        return f"{self.prefix}/frames.npz"
+    def motion(self) -> str:
+        """How the picture moves from frame to frame. A cache for detecting fixations."""
+        return f"{self.prefix}/motion.npz"
 
     @property
     def gaze(self) -> str:
         """Arrays `time_ms` (ascending), `x_px`, `y_px` and `confidence`. Lost gaze is NaN; they may be empty."""
-        return f"{self.prefix}/gaze.npz"
+        return f"{self.prefix}/gaze.npz" if self.revision == 1 else f"{self.prefix}/{self.revision}/gaze.npz"
 
     @property
     def playback(self) -> str:
@@ -55,6 +63,15 @@ class RecordingKeys:
     def fixations(self) -> str:
         """An `extraction.FixationTable` as JSON."""
         return f"{self.prefix}/{self.revision}/fixations.json"
+
+    @property
+    def uncorrected_fixations(self) -> str:
+        """As they were imported or detected in this revision, before any offset."""
+        return self.fixations if self.revision == 1 else f"{self.prefix}/{self.revision}/uncorrected.json"
+
+    @property
+    def chunk_prefixes(self) -> list[str]:
+        return [f"{self.prefix}/{self.revision}/{kind}" for kind in ("stills", "crops", "features")]
 
     def stills(self, chunk: int) -> str:
         return f"{self.prefix}/{self.revision}/stills/{chunk}"

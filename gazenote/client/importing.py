@@ -76,9 +76,7 @@ class Importer:
         ]
 
     def _upload(self, found: "Found", title: str) -> Upload:
-        # What is plain from the table and the file names is reported before gigabytes are sent.
-        found.reader.fixations()
-        found.reader.video()
+        found.check()
         sizes = [file.stat().st_size for file in found.files]
         folder = name_after(found.root.name.lstrip("."))  # the server passes over hidden folders
         listed = [

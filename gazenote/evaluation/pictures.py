@@ -25,7 +25,7 @@ def extract_pictures(store: ObjectStore, study: Study, progress: Progress) -> No
         stored = {blob["path"] for batch in store.list(keys.prefix) for blob in batch}
         if all({keys.stills(chunk), keys.crops(chunk)} <= stored for chunk in range(count)):
             continue
-        for chunk, images in enumerate(extract_chunks(recording.video, recording.index, recording.fixations)):
+        for chunk, images in enumerate(extract_chunks(recording.footage, recording.fixations)):
             progress(f"Cutting the crops of {recording.name}: {chunk / count:.0%}")
             store.put(keys.stills(chunk), chunks.pack([still for still, _ in images]))
             store.put(keys.crops(chunk), chunks.pack([crop for _, crop in images]))

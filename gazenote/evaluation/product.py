@@ -76,8 +76,8 @@ class Product:
             progress(f"Encoding {recording.name}: {first:,} of {recording.fixation_count:,} fixations")
             chunk = pb.ChunkToEmbed(
                 chunk=pb.Chunk(recording=_message(recording), index=first // CHUNK_SIZE),
-                gaze_x=[x / recording.index.width_px for x in recording.fixations.x_px[first : first + CHUNK_SIZE]],
-                gaze_y=[y / recording.index.height_px for y in recording.fixations.y_px[first : first + CHUNK_SIZE]],
+                gaze_x=[x / recording.footage.size_px[0] for x in recording.fixations.x_px[first : first + CHUNK_SIZE]],
+                gaze_y=[y / recording.footage.size_px[1] for y in recording.fixations.y_px[first : first + CHUNK_SIZE]],
             )
             self._run(self._calls.embedder.embed(PROJECT_ID, pb.EmbedRequest(fixations=chunk)))
 

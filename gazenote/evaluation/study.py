@@ -17,8 +17,7 @@ from gazenote.label_tables import BACKGROUND, CANNOT_TELL, UNCODABLE, Names, mat
 from gazenote.model import MAX_AOIS
 from gazenote.names import name_after, name_key, tidy
 from gazenote_extractor.discovery import find_recordings
-from gazenote_extractor.files import File
-from gazenote_extractor.frame_index import FrameIndex
+from gazenote_extractor.footage import Footage
 from gazenote_extractor.recording import read_recording
 
 Mask: TypeAlias = NDArray[np.bool_]
@@ -33,8 +32,7 @@ NO_LABEL = -1
 class Recording:
     name: str
     fingerprint: str
-    video: File
-    index: FrameIndex
+    footage: Footage
     fixations: FixationTable
     warnings: list[str]
 
@@ -96,7 +94,8 @@ def _read_recordings(folder: Path, progress: Progress) -> list[Recording]:
             read = read_recording(found.reader)
         except BadInput as error:
             raise BadInput(f"The recording “{name}” cannot be read. Mend it or move it away. {error}") from error
-        recording = Recording(name, read.fingerprint(), read.video, read.index, read.fixations, read.warnings)
+        warnings = read.warnings + read.fixations.warnings
+        recording = Recording(name, read.fingerprint(), read.footage, read.fixations, warnings)
         for other in recordings:
             if other.fingerprint == recording.fingerprint:
                 raise BadInput(f"“{other.name}” and “{name}” are the same recording. Move one of them away.")

@@ -2,9 +2,13 @@
 
 from gazenote.schemas.base import *
 from gazenote.schemas.checks import *
+from gazenote.schemas.detection import *
+from gazenote.schemas.intervals import *
 from gazenote.schemas.labels import *
 from gazenote.schemas.model import *
 from gazenote.schemas.projects import *
 from gazenote.schemas.recordings import *
 from gazenote.schemas.review import *
+from gazenote.schemas.revisions import *
 from gazenote.schemas.session import *
+from gazenote.schemas.uploads import *

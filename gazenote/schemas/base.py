@@ -40,6 +40,7 @@ AoiKey = Annotated[str, StringConstraints(pattern=r"^[1-9a-zA-Z]$")]
 Id = Annotated[int, Field(ge=1, lt=2**53)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Milliseconds = Annotated[int, Field(ge=0, lt=2**31)]
+Time = Annotated[float, Field(ge=-1e10, le=1e10)]  # milliseconds from the first frame
 Target = Annotated[float, Field(ge=0.8, le=0.995, description="The share of labels that must be right.")]
 RelativePath = Annotated[
     str, StringConstraints(max_length=1000), AfterValidator(_one_line), AfterValidator(_inside_upload)

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from pydantic import Field
 
-from gazenote.extraction import MAX_FIXATIONS
 from gazenote.schemas.base import (
     Count,
     Id,
@@ -16,6 +15,7 @@ from gazenote.schemas.base import (
     Output,
     Prose,
 )
+from gazenote.schemas.recordings import MAX_FIXATIONS
 
 LabelSource = Literal["typed", "confirmed", "bulk", "imported", "automatic"]
 

@@ -1,57 +1,36 @@
-"""Uploads, recordings and their fixations."""
+"""Recordings and their fixations."""
 
 from typing import Literal
 from uuid import UUID
 
 from pydantic import Field
 
-from gazenote.schemas.base import (
-    Count,
-    Input,
-    Name,
-    Output,
-    RelativePath,
-)
+from gazenote.schemas.base import Count, Input, Name, Output
+from gazenote.schemas.revisions import RevisionState
 
-MAX_UPLOAD_FILES = 100_000
-MAX_FILE_BYTES = 200 * 2**30
-
-
-class FileToUpload(Input):
-    path: RelativePath
-    size: int = Field(ge=0, le=MAX_FILE_BYTES)
-
-
-class NewUpload(Input):
-    files: list[FileToUpload] = Field(min_length=1, max_length=MAX_UPLOAD_FILES)
-    name: Name | None = Field(None, description="For a single recording, in place of its folder's name.")
-
-
-class UploadOutcome(Output):
-    recording_id: UUID
-    duplicate: bool = Field(description="The project had this recording already, and keeps it as it was.")
-
-
-class Upload(Output):
-    id: UUID
-    state: Literal["receiving", "scanning", "done"]
-    wanted: list[int] = Field(description="Indices of the files still to send. Others are of no use to gazenote.")
-    outcomes: list[UploadOutcome] = Field(description="Once done. What could not be read is a failed recording.")
+MAX_FIXATIONS = 200_000
 
 
 class Recording(Output):
     id: UUID
     name: str
-    state: Literal["extracting", "ready", "failed"]
+    participant: str | None = Field(description="A pseudonym. Null for a recording that failed.")
+    state: Literal["extracting", "ready", "failed"] = Field(
+        description="While it is extracting, the first `extracted_count` fixations have pictures and can be labelled."
+    )
     error: str | None
     warnings: list[str]
     format: str
     revision: int
+    revising: RevisionState | None = Field(description="The state of its next revision, if one is pending.")
     width_px: int
     height_px: int
     frame_count: int
     duration_ms: float
     fixation_count: int
+    excluded_count: int = Field(
+        description="Those of the fixations that lie in an exclusion. Their labels are not counted."
+    )
     extracted_count: int
     embedded_count: int
     labelled_count: int
@@ -61,7 +40,8 @@ class Recording(Output):
 
 
 class RecordingChange(Input):
-    name: Name
+    name: Name | None = None
+    participant: Name | None = Field(None, description="A pseudonym, new or that of other recordings.")
 
 
 class Fixations(Output):

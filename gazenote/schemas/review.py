@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gazenote.extraction import MAX_FIXATIONS
 from gazenote.schemas.base import Id, Input, Name, Output
-from gazenote.schemas.recordings import NamedFixation, ShownFixation
+from gazenote.schemas.recordings import MAX_FIXATIONS, NamedFixation, ShownFixation
 
 Step = Literal["groups", "teach", "sweep", "protect", "check", "finish"]
 Reason = Literal[

@@ -36,6 +36,16 @@ class Notice(Output):
     model_config = ConfigDict(frozen=True)
 
     topic: Literal[
-        "everything", "project", "aois", "recordings", "labels", "flags", "suggestions", "model", "checks", "services"
+        "everything",
+        "project",
+        "aois",
+        "recordings",
+        "intervals",
+        "labels",
+        "flags",
+        "suggestions",
+        "model",
+        "checks",
+        "services",
     ]
     recording_id: UUID | None = None

@@ -7,7 +7,7 @@ from uuid import uuid5
 import pytest
 
 from gazenote.errors import BadInput
-from gazenote.extraction import DATA_SUFFIXES, MAX_FIXATIONS, VIDEO_SUFFIXES
+from gazenote.schemas import MAX_FIXATIONS
 from gazenote_extractor.discovery import find_recordings
 from tests.extractor.pupil import write_export, write_raw
 from tests.extractor.uploads import files_under

@@ -15,8 +15,10 @@ from gazenote.extraction import (
     FixationTable,
     Job,
     PlaybackTask,
+    Reading,
     Scan,
     ScanTask,
+    StoredVideo,
     UploadedFile,
     UploadListing,
 )
@@ -48,10 +50,8 @@ class Upload:
         return self.job(ScanTask(upload_id=self.keys.upload_id))
 
     def video_job(self, task_type, recording, **more):
-        video_key = self.keys.file(recording.video.index)
-        return self.job(
-            task_type(recording_id=recording.id, video_key=video_key, video_path=recording.video.path, **more)
-        )
+        videos = [StoredVideo(key=self.keys.file(video.index), path=video.path) for video in recording.videos]
+        return self.job(task_type(recording_id=recording.id, videos=videos, **more))
 
     def run(self, job):
         with tempfile.TemporaryDirectory() as scratch:
@@ -63,9 +63,18 @@ class Upload:
     def stored_scan(self):
         return Scan.model_validate_json(self.read(self.keys.scan))
 
+    def stored_reading(self, task):
+        return Reading.model_validate_json(self.read(self.keys.reading(task.id)))
+
     def scan(self):
+        """Finds the recordings and reads them all."""
         self.run(self.scan_job())
-        return self.stored_scan()
+        whole = Reading()
+        for task in self.stored_scan().tasks:
+            self.run(self.job(task))
+            whole.recordings += self.stored_reading(task).recordings
+            whole.unreadable += self.stored_reading(task).unreadable
+        return whole
 
     def only_recording(self):
         scan = self.scan()

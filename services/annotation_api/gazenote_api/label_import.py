@@ -73,11 +73,11 @@ def _label_stays(now: LabelSource | None, source: Source, same_aoi: bool) -> boo
 
 
 async def _fixation_ids(db: Db, project_id: UUID, table: Table) -> dict[str, dict[str, int]]:
-    """By ready recording and vendor id. Empty for a recording that the table does not name."""
-    ready = {r.name: r for r in await recordings.of_project(db, project_id) if r.state == "ready"}
-    ids: dict[str, dict[str, int]] = {name: {} for name in ready}
-    for name in recordings_in(table, ready):
+    """By recording and vendor id. Empty for a recording that the table does not name."""
+    stored = {r.name: r for r in await recordings.of_project(db, project_id) if r.state != "failed"}
+    ids: dict[str, dict[str, int]] = {name: {} for name in stored}
+    for name in recordings_in(table, stored):
         ids[name] = await fixations.ids_by_vendor_id(
-            db, RecordingKeys(project_id, ready[name].id, ready[name].revision)
+            db, RecordingKeys(project_id, stored[name].id, stored[name].revision)
         )
     return ids

@@ -73,7 +73,9 @@ async def _recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int]
     found = await fixations.recordings_of(db, project_id, fixation_ids)
     for fixation_id in fixation_ids:
         if fixation_id not in found:
-            raise _Refusal(f"Fixation {fixation_id} is in none of this project's ready recordings.")
+            raise _Refusal(
+                f"Fixation {fixation_id} is not in this project, or its recording's fixations were detected again."
+            )
     return set(found.values())
 
 

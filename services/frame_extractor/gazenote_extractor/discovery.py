@@ -2,15 +2,16 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gazenote.errors import BadInput
+from gazenote.names import as_text
 from gazenote_extractor.files import Folder
 from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.readers import READERS
-from gazenote_extractor.readers.base import Reader
+from gazenote_extractor.readers.base import Reader, require_a_video
 from gazenote_extractor.readers.plain import PlainReader
 from gazenote_extractor.readers.pupil_player import is_numbered_export
 from gazenote_extractor.readers.unsupported import UnsupportedReader
@@ -29,40 +30,74 @@ class Found:
     def files(self) -> list[Path]:
         return [file.path for file in self.reader.files]
 
+    @property
+    def place(self) -> str:
+        """Tells it from the others of one search."""
+        return _place(self.reader)
+
+    def check(self) -> None:
+        """Raises what is plain without the video's content, so that it can be told before gigabytes are sent."""
+        self.reader.fixations()
+        require_a_video(self.reader.video_parts())
+
 
 def find_recordings(path: Path) -> list[Found]:
     """`path` is a study's folder, a recording's, one of its exports, or a file in a recording."""
     if not path.exists():
         raise BadInput(f"{path} does not exist.")
-    start = Path(os.path.abspath(path.parent if path.is_file() else path))  # noqa: PTH100 (resolve renames links)
+    whole_path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve renames links)
+    start = whole_path.parent if path.is_file() else whole_path
     if start.name.lower() == "exports" and any(map(is_numbered_export, start.iterdir())):
         start = start.parent
     folder = Folder(start, base=(start.parents[1] if is_numbered_export(start) else start).parent)
     if path.is_file():
-        return _named([reader] if (reader := _recognise(folder)) else [], folder, str(path))
+        readers = _recognise(folder)
+        of_file = [reader for reader in readers if whole_path in (file.path for file in reader.files)]
+        return _named(of_file or list(readers), folder, str(path))
     return _named(_search(folder), folder, str(path))
 
 
-def find_uploaded_recordings(path: Path) -> list[Found]:
-    """`path` holds an upload's files. Its own name means nothing to the user."""
+def find_uploaded_recordings(path: Path, places: Collection[str] | None = None) -> list[Found]:
+    """`path` holds an upload's files, and its own name means nothing to the user. `places` are a scan's."""
     folder = Folder(path, base=path)
-    return _named(_search(folder), folder, folder.shown)
+    if places is None:
+        return _named(_search(folder), folder, folder.shown)
+    visited = _walk(folder, set())
+    readers = (reader for inner, own in visited for reader in own or [PlainReader(inner, tables=[])])
+    return [Found(_place(reader), reader) for reader in readers if _place(reader) in places]
 
 
-def _recognise(folder: Folder) -> Reader | None:
+def sharing_files(found: list[Found]) -> list[list[Found]]:
+    """In groups, so that a table of many recordings is sent and read once."""
+    groups: dict[int, list[Found]] = {}
+    group_of: dict[Path, int] = {}
+    for number, one in enumerate(found):
+        others = sorted({group_of[path] for path in one.files if path in group_of})
+        number = others[0] if others else number
+        joining = [*(member for other in others[1:] for member in groups.pop(other)), one]
+        groups.setdefault(number, []).extend(joining)
+        group_of |= {path: number for member in joining for path in member.files}
+    return list(groups.values())
+
+
+def _place(reader: Reader) -> str:
+    return as_text(reader.root.relative_path + (f"//{reader.name}" if reader.name else ""))
+
+
+def _recognise(folder: Folder) -> Sequence[Reader]:
     readers: list[type[Reader]] = [*READERS, UnsupportedReader]
-    return next(filter(None, (reader.recognise(folder) for reader in readers)), None)
+    return next(filter(None, (reader.recognise(folder) for reader in readers)), [])
 
 
 def _search(top: Folder) -> list[Reader]:
     visited = list(_walk(top, set()))
-    readers = _without_leftovers([reader for _, reader in visited if reader])
+    readers = _without_leftovers([reader for _, own in visited for reader in own])
     # A lone video in a folder beside plain recordings has lost its table. That should not go unnoticed.
     studies = {reader.root.path.parent for reader in readers if isinstance(reader, PlainReader)}
     return readers + [
         PlainReader(folder, tables=[])
-        for folder, reader in visited
-        if not reader and folder.path.parent in studies and len(folder.scene_videos) == 1
+        for folder, own in visited
+        if not own and folder.path.parent in studies and len(folder.scene_videos) == 1
     ]
 
 
@@ -82,15 +117,16 @@ def _without_leftovers(readers: list[Reader]) -> list[Reader]:
     ]
 
 
-def _walk(folder: Folder, seen: set[Path]) -> Iterator[tuple[Folder, Reader | None]]:
+def _walk(folder: Folder, seen: set[Path]) -> Iterator[tuple[Folder, Sequence[Reader]]]:
     if (real_path := folder.path.resolve()) in seen:  # links can form a loop
         return
     seen.add(real_path)
     beat()
-    reader = _recognise(folder)
-    yield folder, reader
+    readers = _recognise(folder)
+    yield folder, readers
+    claimed = {inner for reader in readers for inner in reader.inner_folders}
     for inner in folder.folders:
-        if not reader or inner not in reader.inner_folders:
+        if inner not in claimed:
             yield from _walk(inner, seen)
 
 
@@ -102,8 +138,8 @@ def _named(readers: list[Reader], top: Folder, place: str) -> list[Found]:
 
 def named_together(found: list[Found]) -> list[Found]:
     """The results of several searches: each recording once, and equal names told apart as within one search."""
-    readers = list({tuple(one.files): one.reader for one in found}.values())
-    return _with_distinct_names(readers, [reader.root.path.parts[1:] for reader in readers])
+    readers = list({(*one.files, one.reader.name): one.reader for one in found}.values())
+    return _with_distinct_names(readers, [(*r.root.path.parts[1:], *filter(None, [r.name])) for r in readers])
 
 
 def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) -> list[Found]:
@@ -119,12 +155,9 @@ def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) ->
 
 
 def _name_parts(reader: Reader) -> tuple[str, ...]:
-    if parts := reader.root.path.relative_to(reader.root.base).parts:
+    if parts := (*reader.root.path.relative_to(reader.root.base).parts, *filter(None, [reader.name])):
         return parts
-    try:
-        return (reader.video().path.stem,)
-    except BadInput:
-        return (reader.files[0].path.stem,)
+    return (max(reader.files, key=lambda file: file.is_video).path.stem,)
 
 
 def _nothing_found(top: Folder, place: str) -> BadInput:

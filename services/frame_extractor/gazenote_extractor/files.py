@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gazenote.errors import BadInput
-from gazenote.extraction import EYE_FILES, VIDEO_SUFFIXES
 from gazenote.tables import has_columns
+from gazenote.vendor_files import VIDEO_SUFFIXES, is_of_eyes
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,10 @@ class Folder:
 
     @property
     def scene_videos(self) -> list[File]:
-        return [file for file in self.files if file.is_video and not file.matches(*EYE_FILES)]
+        return [file for file in self.files if file.is_video and not is_of_eyes(file.path)]
+
+    def inner(self, name: str) -> "Folder | None":
+        return next((folder for folder in self.folders if folder.path.name.lower() == name.lower()), None)
 
     def find(self, *patterns: str) -> File | None:
         """Patterns are in lower case, and match names in any case."""

@@ -18,13 +18,14 @@ NO_FRAME = -1
 class FrameIndex:
     """Frames count from 0 in the order shown. Packets are in the file's order, which is the order of decoding."""
 
-    time_ms: Floats  # per frame, from the first
+    time_ms: Floats  # per frame; once the parts are assembled, from the recording's first
     packet_frames: Ints  # NO_FRAME for a packet that is never shown, though others may need it
     packet_is_key: Flags
     width_px: int  # as shown, after rotation
     height_px: int
     quarter_turns: int  # anticlockwise, from the stored picture to the shown one
     can_copy_stream: bool  # browsers can play and seek the compressed frames as they are
+    first_number: int = 0  # of its first frame, among those of all of the recording's parts
 
     @property
     def frame_count(self) -> int:
@@ -40,7 +41,7 @@ class FrameIndex:
         count = min(len(time_ms), self.frame_count)
         return replace(
             self,
-            time_ms=time_ms[:count] - time_ms[0],
+            time_ms=time_ms[:count],
             packet_frames=np.where(self.packet_frames < count, self.packet_frames, NO_FRAME),
             can_copy_stream=self.can_copy_stream and count == self.frame_count,
         )

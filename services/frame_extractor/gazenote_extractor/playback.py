@@ -11,7 +11,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, VideoReformatter
 from av.video.stream import VideoStream
 
-from gazenote_extractor.files import File
+from gazenote_extractor.footage import Footage
 from gazenote_extractor.frame_index import FrameIndex, Ints
 from gazenote_extractor.stills import shown_size, upright_picture
 from gazenote_extractor.timing import duration_ms
@@ -23,7 +23,8 @@ _X264_OPTIONS = {"preset": "superfast", "crf": "24", "g": "30", "bf": "0"}
 _BT709, _BT601 = 1, 6  # FFmpeg's numbers for these colour matrices
 
 
-def write_playback(source: File, index: FrameIndex, target: Path) -> None:
+def write_playback(footage: Footage, target: Path) -> None:
+    source, index = footage.parts[0].video, footage.parts[0].index
     ticks = _frame_ticks(index)
     with open_video(source) as video, av.open(str(target), "w", "mp4", options={"movflags": "+faststart"}) as output:
         packets = (_copy if index.can_copy_stream else _transcode)(video, index, ticks, output)

@@ -31,6 +31,7 @@ _Packets = NDArray[np.void]
 @dataclass(frozen=True)
 class Probe:
     index: FrameIndex
+    first_ms: float  # the time that the file gives its first frame
     has_clock: bool
     is_cut_short: bool
     is_web_ready: bool  # a silent MP4 that starts at 0, with its own index at the front
@@ -56,7 +57,8 @@ def probe_video(file: File) -> Probe:
             can_copy_stream=not is_cut_short and _suits_browsers(video, first, packets),
         )
         has_clock = video.container.format.name not in _DEMUXERS_WITHOUT_CLOCK
-        return Probe(index, has_clock, is_cut_short, _is_web_ready(file, video, packets[in_order]))
+        first_ms = float(1000 * int(stamps[0]) * tick_s)
+        return Probe(index, first_ms, has_clock, is_cut_short, _is_web_ready(file, video, packets[in_order]))
 
 
 def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _RENEW_S = 1
 _RETRY_S = 1
 _REPORT_TRIES = 30  # by then the lease has run out, and the job is queued again
-_NICENESS: dict[JobKind, int] = {"scan": 0, "extract": 0, "playback": 10}
+_NICENESS: dict[JobKind, int] = {"scan": 0, "read": 0, "revise": 0, "extract": 0, "playback": 10}
 
 
 class Extractor:

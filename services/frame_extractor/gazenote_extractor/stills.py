@@ -18,6 +18,7 @@ from gazenote.chunks import CHUNK_SIZE
 from gazenote.crops import cut_crop
 from gazenote.extraction import FixationTable
 from gazenote_extractor.files import File
+from gazenote_extractor.footage import Footage
 from gazenote_extractor.frame_index import FrameIndex
 from gazenote_extractor.video import read_frames
 
@@ -45,10 +46,12 @@ def upright_picture(frame: av.VideoFrame, index: FrameIndex, reformatter: VideoR
     return np.ascontiguousarray(np.rot90(picture, index.quarter_turns)) if index.quarter_turns else picture
 
 
-def extract_chunks(video: File, index: FrameIndex, fixations: FixationTable) -> Iterator[list[Images]]:
+def extract_chunks(footage: Footage, fixations: FixationTable) -> Iterator[list[Images]]:
     """The fixations' images, chunk by chunk in order."""
     count = len(fixations.frames)
-    rendered = _render_in_frame_order(video, index, fixations)
+    rendered = (
+        images for part in footage.parts for images in _render_in_frame_order(part.video, part.index, fixations)
+    )
     # A long fixation's frame can come after those of many that start later. Their images wait on disk.
     with tempfile.TemporaryFile() as waiting:
         offsets: dict[int, int] = {}
@@ -72,8 +75,8 @@ def extract_chunks(video: File, index: FrameIndex, fixations: FixationTable) -> 
 def _render_in_frame_order(video: File, index: FrameIndex, fixations: FixationTable) -> Iterator[tuple[int, Images]]:
     rows_by_frame = defaultdict(list)
     for row, number in enumerate(fixations.frames):
-        if number is not None:
-            rows_by_frame[number].append(row)
+        if number is not None and 0 <= number - index.first_number < index.frame_count:
+            rows_by_frame[number - index.first_number].append(row)
     reformatter = VideoReformatter()
     in_flight: deque[Future[tuple[int, Images]]] = deque()
 

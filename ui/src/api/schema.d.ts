@@ -315,8 +315,8 @@ export interface paths {
         delete: operations["delete_recording"];
         options?: never;
         head?: never;
-        /** Rename a recording. */
-        patch: operations["rename_recording"];
+        /** Rename a recording, or say whose it is. */
+        patch: operations["change_recording"];
         trace?: never;
     };
     "/api/v1/projects/{project_id}/recordings/{recording_id}/fixations": {
@@ -331,6 +331,112 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The events that came with a recording, in time order. */
+        get: operations["get_recording_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/event-names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The names of the events in all of the project's recordings. */
+        get: operations["get_event_names"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the fixations come from, their corrections, and what a pending revision would do to the labels. */
+        get: operations["get_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change the offsets, the shift or the detection, in place of any pending change.
+         *
+         *         With the same detection the fixations keep their ids and labels, and the revision becomes current by itself.
+         */
+        post: operations["start_revision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/revisions/{number}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a proposed revision's pictures cut. Then it becomes current, and labels move to it by overlap in time. */
+        post: operations["apply_revision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/revisions/pending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Give up the pending revision. */
+        delete: operations["drop_revision"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1244,6 +1350,93 @@ export interface components {
              */
             accuracy: number;
         };
+        /**
+         * DispersionDetection
+         * @description Pupil Player's detector.
+         */
+        "DispersionDetection-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "dispersion";
+            /**
+             * Max Deg
+             * @description The widest angle between two samples of a fixation.
+             * @default 1.5
+             */
+            max_deg?: number;
+            /**
+             * Min Ms
+             * @default 80
+             */
+            min_ms?: number;
+            /**
+             * Max Ms
+             * @description A longer look is cut into several. Null for never.
+             * @default 220
+             */
+            max_ms?: number | null;
+            /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence?: number;
+            /**
+             * Follow Head
+             * @default true
+             */
+            follow_head?: boolean;
+        };
+        /**
+         * DispersionDetection
+         * @description Pupil Player's detector.
+         */
+        "DispersionDetection-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "dispersion";
+            /**
+             * Max Deg
+             * @description The widest angle between two samples of a fixation.
+             * @default 1.5
+             */
+            max_deg: number;
+            /**
+             * Min Ms
+             * @default 80
+             */
+            min_ms: number;
+            /**
+             * Max Ms
+             * @description A longer look is cut into several. Null for never.
+             * @default 220
+             */
+            max_ms: number | null;
+            /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence: number;
+            /**
+             * Follow Head
+             * @default true
+             */
+            follow_head: boolean;
+        };
+        /** EventName */
+        EventName: {
+            /** Name */
+            name: string;
+            /** Count */
+            count: number;
+            /** Recording Count */
+            recording_count: number;
+        };
         /** Evidence */
         Evidence: {
             /**
@@ -1326,6 +1519,66 @@ export interface components {
              */
             mark?: number | null;
         };
+        /** FixationSettings */
+        "FixationSettings-Input": {
+            /**
+             * Detection
+             * @description Null for the vendor's own fixations.
+             * @default null
+             */
+            detection?: (components["schemas"]["VelocityDetection-Input"] | components["schemas"]["DispersionDetection-Input"] | components["schemas"]["FlowDetection-Input"]) | null;
+            /**
+             * Offsets
+             * @default []
+             */
+            offsets?: components["schemas"]["GazeOffset-Input"][];
+            /**
+             * Shift Ms
+             * @description Added to the times of gaze and events, where the video's zero is another.
+             * @default 0
+             */
+            shift_ms?: number;
+        };
+        /** FixationSettings */
+        "FixationSettings-Output": {
+            /**
+             * Detection
+             * @description Null for the vendor's own fixations.
+             * @default null
+             */
+            detection: (components["schemas"]["VelocityDetection-Output"] | components["schemas"]["DispersionDetection-Output"] | components["schemas"]["FlowDetection-Output"]) | null;
+            /**
+             * Offsets
+             * @default []
+             */
+            offsets: components["schemas"]["GazeOffset-Output"][];
+            /**
+             * Shift Ms
+             * @description Added to the times of gaze and events, where the video's zero is another.
+             * @default 0
+             */
+            shift_ms: number;
+        };
+        /** FixationSource */
+        FixationSource: {
+            settings: components["schemas"]["FixationSettings-Output"];
+            /** Has Vendor Fixations */
+            has_vendor_fixations: boolean;
+            /**
+             * Vendor Detection
+             * @description What this tracker's own software would use.
+             */
+            vendor_detection: components["schemas"]["VelocityDetection-Output"] | components["schemas"]["DispersionDetection-Output"] | components["schemas"]["FlowDetection-Output"];
+            /** @description Null without gaze samples, and so with nothing to detect in. */
+            gaze: components["schemas"]["GazeCounts"] | null;
+            clock: components["schemas"]["VendorClock"] | null;
+            /**
+             * Vendor Id
+             * @description The vendor's id of the recording.
+             */
+            vendor_id: string | null;
+            pending: components["schemas"]["PendingRevision"] | null;
+        };
         /**
          * Fixations
          * @description Columns in time order. An index into them is the fixation's position.
@@ -1377,6 +1630,92 @@ export interface components {
             note: string | null;
         };
         /**
+         * FlowDetection
+         * @description The detector of Neon and Pupil Invisible, with Neon's values. It measures speed in the video's pixels.
+         */
+        "FlowDetection-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "flow";
+            /**
+             * Max Px Per S
+             * @description Slower gaze is part of a fixation.
+             * @default 1200
+             */
+            max_px_per_s?: number;
+            /**
+             * Motion Gain
+             * @description This share of the picture's speed adds to the threshold.
+             * @default 0.8
+             */
+            motion_gain?: number;
+            /**
+             * Join Gap Ms
+             * @default 20
+             */
+            join_gap_ms?: number;
+            /**
+             * Join Deg
+             * @default 2
+             */
+            join_deg?: number;
+            /**
+             * Min Ms
+             * @default 70
+             */
+            min_ms?: number;
+            /**
+             * Follow Head
+             * @default true
+             */
+            follow_head?: boolean;
+        };
+        /**
+         * FlowDetection
+         * @description The detector of Neon and Pupil Invisible, with Neon's values. It measures speed in the video's pixels.
+         */
+        "FlowDetection-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "flow";
+            /**
+             * Max Px Per S
+             * @description Slower gaze is part of a fixation.
+             * @default 1200
+             */
+            max_px_per_s: number;
+            /**
+             * Motion Gain
+             * @description This share of the picture's speed adds to the threshold.
+             * @default 0.8
+             */
+            motion_gain: number;
+            /**
+             * Join Gap Ms
+             * @default 20
+             */
+            join_gap_ms: number;
+            /**
+             * Join Deg
+             * @default 2
+             */
+            join_deg: number;
+            /**
+             * Min Ms
+             * @default 70
+             */
+            min_ms: number;
+            /**
+             * Follow Head
+             * @default true
+             */
+            follow_head: boolean;
+        };
+        /**
          * Gaze
          * @description Valid gaze samples, thinned for playback. Empty for a format that has only fixations.
          */
@@ -1387,6 +1726,109 @@ export interface components {
             x_px: number[];
             /** Y Px */
             y_px: number[];
+        };
+        /**
+         * GazeCounts
+         * @description Of the samples as they were imported. A count is null where it needs a file that is missing.
+         */
+        GazeCounts: {
+            /** Count */
+            count: number;
+            /**
+             * Valid Count
+             * @description The others are lost gaze.
+             */
+            valid_count: number;
+            /** First Ms */
+            first_ms: number;
+            /** Last Ms */
+            last_ms: number;
+            /**
+             * Gap Count
+             * @description Stretches with no sample at all, of over 100 ms and three usual steps.
+             */
+            gap_count: number;
+            /** Longest Gap Ms */
+            longest_gap_ms: number;
+            /**
+             * Outside Picture Count
+             * @description Of the valid ones.
+             */
+            outside_picture_count: number | null;
+            /** Before Video Count */
+            before_video_count: number | null;
+            /** After Video Count */
+            after_video_count: number | null;
+            /** Between Parts Count */
+            between_parts_count: number | null;
+        };
+        /**
+         * GazeOffset
+         * @description Moves the gaze of the fixations whose midpoint is from `start_ms` to before `end_ms`. Offsets add up.
+         */
+        "GazeOffset-Input": {
+            /**
+             * X Px
+             * @description To the right.
+             */
+            x_px: number;
+            /**
+             * Y Px
+             * @description Down.
+             */
+            y_px: number;
+            /**
+             * Start Ms
+             * @description Null for from the start.
+             * @default null
+             */
+            start_ms?: number | null;
+            /**
+             * End Ms
+             * @description Null for up to the end.
+             * @default null
+             */
+            end_ms?: number | null;
+            /**
+             * Name
+             * @description Of the interval that the times are from.
+             * @default null
+             */
+            name?: string | null;
+        };
+        /**
+         * GazeOffset
+         * @description Moves the gaze of the fixations whose midpoint is from `start_ms` to before `end_ms`. Offsets add up.
+         */
+        "GazeOffset-Output": {
+            /**
+             * X Px
+             * @description To the right.
+             */
+            x_px: number;
+            /**
+             * Y Px
+             * @description Down.
+             */
+            y_px: number;
+            /**
+             * Start Ms
+             * @description Null for from the start.
+             * @default null
+             */
+            start_ms: number | null;
+            /**
+             * End Ms
+             * @description Null for up to the end.
+             * @default null
+             */
+            end_ms: number | null;
+            /**
+             * Name
+             * @description Of the interval that the times are from.
+             * @default null
+             */
+            name: string | null;
         };
         /**
          * Group
@@ -1441,6 +1883,36 @@ export interface components {
              * @description Bulk and automatic labels that no check vouches for.
              */
             unchecked: number;
+        };
+        /**
+         * LabelEffect
+         * @description What would become of the labels as they are now.
+         */
+        LabelEffect: {
+            /**
+             * Fixation Count
+             * @description Of the new revision.
+             */
+            fixation_count: number;
+            /** Label Count */
+            label_count: number;
+            /**
+             * Moved Count
+             * @description Labels that go on to at least one new fixation.
+             */
+            moved_count: number;
+            /**
+             * New Label Count
+             * @description New fixations that get a label.
+             */
+            new_label_count: number;
+            /** Lost Count */
+            lost_count: number;
+            /**
+             * Lost
+             * @description The first 1,000, in time order.
+             */
+            lost: components["schemas"]["LostLabel"][];
         };
         /** LabelEvent */
         LabelEvent: {
@@ -1556,6 +2028,23 @@ export interface components {
              * @enum {integer}
              */
             look: 1 | 2;
+        };
+        /** LostLabel */
+        LostLabel: {
+            /** Position */
+            position: number;
+            /** Vendor Id */
+            vendor_id: string;
+            /** Start Ms */
+            start_ms: number;
+            /** Aoi Id */
+            aoi_id: number;
+            /**
+             * Cause
+             * @description No new fixation is there; it joins one with another label; or it is a small part of a longer one.
+             * @enum {string}
+             */
+            cause: "gone" | "clash" | "merged";
         };
         /** Methods */
         Methods: {
@@ -1714,6 +2203,16 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** NewRevision */
+        NewRevision: {
+            settings: components["schemas"]["FixationSettings-Input"];
+            /**
+             * After
+             * @description The number of the pending revision, or else the recording's, that these settings were made from. With it, somebody else's change meanwhile is a conflict, and is not overwritten.
+             * @default null
+             */
+            after?: number | null;
+        };
         /** NewUpload */
         NewUpload: {
             /** Files */
@@ -1763,7 +2262,7 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "everything" | "project" | "aois" | "recordings" | "labels" | "flags" | "suggestions" | "model" | "checks" | "services";
+            topic: "everything" | "project" | "aois" | "recordings" | "intervals" | "labels" | "flags" | "suggestions" | "model" | "checks" | "services";
             /**
              * Recording Id
              * @default null
@@ -1819,6 +2318,29 @@ export interface components {
             accuracy: number;
             /** Chance */
             chance: number;
+        };
+        /**
+         * PendingRevision
+         * @description The recording stays as it is, and can be labelled, until the new pictures are cut.
+         */
+        PendingRevision: {
+            /** Number */
+            number: number;
+            settings: components["schemas"]["FixationSettings-Output"];
+            /**
+             * State
+             * @description Other fixations stay `proposed` until they are applied.
+             * @enum {string}
+             */
+            state: "detecting" | "proposed" | "extracting" | "failed";
+            /** Error */
+            error: string | null;
+            /** Extracted Count */
+            extracted_count: number;
+            /** Fixation Count */
+            fixation_count: number;
+            /** @description While it is proposed. */
+            effect: components["schemas"]["LabelEffect"] | null;
         };
         /** Problem */
         Problem: {
@@ -1942,7 +2464,13 @@ export interface components {
             /** Name */
             name: string;
             /**
+             * Participant
+             * @description A pseudonym. Null for a recording that failed.
+             */
+            participant: string | null;
+            /**
              * State
+             * @description While it is extracting, the first `extracted_count` fixations have pictures and can be labelled.
              * @enum {string}
              */
             state: "extracting" | "ready" | "failed";
@@ -1954,6 +2482,11 @@ export interface components {
             format: string;
             /** Revision */
             revision: number;
+            /**
+             * Revising
+             * @description The state of its next revision, if one is pending.
+             */
+            revising: ("detecting" | "proposed" | "extracting" | "failed") | null;
             /** Width Px */
             width_px: number;
             /** Height Px */
@@ -1964,6 +2497,11 @@ export interface components {
             duration_ms: number;
             /** Fixation Count */
             fixation_count: number;
+            /**
+             * Excluded Count
+             * @description Those of the fixations that lie in an exclusion. Their labels are not counted.
+             */
+            excluded_count: number;
             /** Extracted Count */
             extracted_count: number;
             /** Embedded Count */
@@ -1988,8 +2526,29 @@ export interface components {
         };
         /** RecordingChange */
         RecordingChange: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Participant
+             * @description A pseudonym, new or that of other recordings.
+             * @default null
+             */
+            participant?: string | null;
+        };
+        /** RecordingEvent */
+        RecordingEvent: {
             /** Name */
             name: string;
+            /** Time Ms */
+            time_ms: number;
+            /**
+             * Vendor Time
+             * @description On the vendor's clock and in its unit.
+             */
+            vendor_time: string;
         };
         /** Review */
         Review: {
@@ -2181,6 +2740,113 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /**
+         * VelocityDetection
+         * @description Tobii's I-VT filter with its preset for glasses, whose high threshold lets the eyes follow a turn of the head.
+         */
+        "VelocityDetection-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "velocity";
+            /**
+             * Max Deg Per S
+             * @description Slower gaze is part of a fixation.
+             * @default 100
+             */
+            max_deg_per_s?: number;
+            /**
+             * Window Ms
+             * @description Speed is measured over this time.
+             * @default 20
+             */
+            window_ms?: number;
+            /**
+             * Join Gap Ms
+             * @description Fixations this close in time, and in angle, become one.
+             * @default 75
+             */
+            join_gap_ms?: number;
+            /**
+             * Join Deg
+             * @default 0.5
+             */
+            join_deg?: number;
+            /**
+             * Min Ms
+             * @description Shorter fixations are dropped.
+             * @default 60
+             */
+            min_ms?: number;
+            /**
+             * Follow Head
+             * @description Take the picture's own motion out of the gaze first.
+             * @default false
+             */
+            follow_head?: boolean;
+        };
+        /**
+         * VelocityDetection
+         * @description Tobii's I-VT filter with its preset for glasses, whose high threshold lets the eyes follow a turn of the head.
+         */
+        "VelocityDetection-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            method: "velocity";
+            /**
+             * Max Deg Per S
+             * @description Slower gaze is part of a fixation.
+             * @default 100
+             */
+            max_deg_per_s: number;
+            /**
+             * Window Ms
+             * @description Speed is measured over this time.
+             * @default 20
+             */
+            window_ms: number;
+            /**
+             * Join Gap Ms
+             * @description Fixations this close in time, and in angle, become one.
+             * @default 75
+             */
+            join_gap_ms: number;
+            /**
+             * Join Deg
+             * @default 0.5
+             */
+            join_deg: number;
+            /**
+             * Min Ms
+             * @description Shorter fixations are dropped.
+             * @default 60
+             */
+            min_ms: number;
+            /**
+             * Follow Head
+             * @description Take the picture's own motion out of the gaze first.
+             * @default false
+             */
+            follow_head: boolean;
+        };
+        /** VendorClock */
+        VendorClock: {
+            /**
+             * Unit
+             * @default ms
+             * @enum {string}
+             */
+            unit: "s" | "ms" | "µs" | "ns";
+            /**
+             * Zero
+             * @description Its time at the first frame. Text, so that no digit is lost.
+             * @default 0
+             */
+            zero: string;
         };
         /** Withdrawal */
         Withdrawal: {
@@ -3068,7 +3734,7 @@ export interface operations {
             };
         };
     };
-    rename_recording: {
+    change_recording: {
         parameters: {
             query?: never;
             header?: never;
@@ -3124,6 +3790,198 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Fixations"];
                 };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recording_events: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingEvent"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_event_names: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventName"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FixationSource"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRevision"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FixationSource"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    apply_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    drop_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What is wrong */
             default: {

@@ -6,17 +6,20 @@ from uuid import UUID
 from asyncpg import Record
 
 from gazenote.chunks import CHUNK_SIZE
+from gazenote.keys import RecordingKeys
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote_api.store import projects
 from gazenote_api.store.database import Db
 
 
-async def note_embedded_fixations(db: Db, project_id: UUID, recording_id: UUID, positions: range) -> None:
+async def note_embedded_fixations(db: Db, recording: RecordingKeys, positions: range) -> None:
+    project_id, recording_id = recording.project_id, recording.recording_id
     await db.execute(
-        "UPDATE recordings SET embedded_count = $3 WHERE id = $1 AND embedded_count = $2",
+        "UPDATE recordings SET embedded_count = $3 WHERE id = $1 AND embedded_count = $2 AND revision = $4",
         recording_id,
         positions.start,
         positions.stop,
+        recording.revision,
     )
     query = "SELECT EXISTS (SELECT FROM training_labels WHERE recording_id = $1 AND position >= $2 AND position < $3)"
     if await db.fetchval(query, recording_id, positions.start, positions.stop):
@@ -52,7 +55,7 @@ async def note_embedded_examples(db: Db, project_id: UUID, example_ids: list[UUI
 
 async def note_missing(db: Db, chunks: Iterable[pb.Chunk], example_ids: Iterable[str] = ()) -> None:
     await db.executemany(
-        "UPDATE recordings SET embedded_count = $2 WHERE id = $1 AND embedded_count > $2",
-        [(chunk.recording.id, chunk.index * CHUNK_SIZE) for chunk in chunks],
+        "UPDATE recordings SET embedded_count = $2 WHERE id = $1 AND embedded_count > $2 AND revision = $3",
+        [(chunk.recording.id, chunk.index * CHUNK_SIZE, chunk.recording.revision) for chunk in chunks],
     )
     await db.executemany("UPDATE example_images SET embedded = false WHERE id = $1", [(id_,) for id_ in example_ids])

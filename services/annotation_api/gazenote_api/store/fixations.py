@@ -46,6 +46,36 @@ async def add(db: Db, recording: RecordingKeys, table: FixationTable) -> None:
     )
 
 
+async def correct(db: Db, old: RecordingKeys, new: RecordingKeys, table: FixationTable) -> None:
+    """The same fixations go on to the new revision, and so keep their ids and all that refers to those."""
+    await db.execute(
+        """
+        UPDATE fixations f SET revision = $3, start_ms = new.start_ms, end_ms = new.end_ms, x_px = new.x_px,
+            y_px = new.y_px, frame = new.frame
+        FROM unnest($4::float8[], $5::float8[], $6::float8[], $7::float8[], $8::int[])
+            WITH ORDINALITY new(start_ms, end_ms, x_px, y_px, frame, rank)
+        WHERE recording_id = $1 AND revision = $2 AND position = rank - 1
+        """,
+        old.recording_id,
+        old.revision,
+        new.revision,
+        table.start_ms,
+        table.end_ms,
+        table.x_px,
+        table.y_px,
+        table.frames,
+    )
+
+
+async def take_frames_away(db: Db, recording: RecordingKeys, positions: Sequence[int]) -> None:
+    await db.execute(
+        "UPDATE fixations SET frame = NULL WHERE recording_id = $1 AND revision = $2 AND position = ANY($3)",
+        recording.recording_id,
+        recording.revision,
+        positions,
+    )
+
+
 async def _columns(db: Db, recording: RecordingKeys, **columns: str) -> Record:
     """One array for each column, which is much quicker to fetch than rows."""
     arrays = ", ".join(
@@ -98,12 +128,12 @@ async def labelled_as(db: Db, project_id: UUID, aoi_id: int) -> list[Record]:
 
 
 async def recordings_of(db: Db, project_id: UUID, fixation_ids: Collection[int]) -> dict[int, UUID]:
-    """The recording of each of these fixations that is the project's and can be labelled."""
+    """The recording of each of these fixations that is the project's, and of its recording's current revision."""
     rows = await db.fetch(
         """
         SELECT f.id, f.recording_id FROM unnest($2::bigint[]) wanted(id) JOIN fixations f USING (id)
         JOIN recordings r ON r.id = f.recording_id AND r.revision = f.revision
-        WHERE r.project_id = $1 AND r.state = 'ready'
+        WHERE r.project_id = $1
         """,
         project_id,
         list(fixation_ids),

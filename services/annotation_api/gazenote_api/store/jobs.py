@@ -9,6 +9,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from gazenote.extraction import Job, Task
+from gazenote.keys import UploadKeys
 from gazenote_api.store import outbox
 from gazenote_api.store.database import Db
 
@@ -42,6 +43,11 @@ async def queue(db: Db, project_id: UUID, subject_id: UUID, task: Task) -> None:
 async def get(db: Db, job_id: UUID) -> Job | None:
     row = await db.fetchrow("SELECT * FROM jobs WHERE id = $1 AND task IS NOT NULL", job_id)
     return Job(**row) if row else None
+
+
+async def are_reading(db: Db, upload: UploadKeys) -> bool:
+    query = "SELECT EXISTS (SELECT FROM jobs WHERE project_id = $1 AND kind = 'read' AND task ->> 'upload_id' = $2)"
+    return bool(await db.fetchval(query, upload.project_id, str(upload.upload_id)))
 
 
 async def offer_due(db: Db) -> None:

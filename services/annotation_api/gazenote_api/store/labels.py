@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from asyncpg import Record
+
 from gazenote.schemas import LabelEvent, Labels, LabelSource
 from gazenote_api.store import projects
 from gazenote_api.store.database import Db
@@ -164,6 +166,17 @@ async def current(db: Db, project_id: UUID) -> dict[int, tuple[int, LabelSource,
     """Each labelled fixation's AOI and source, and the check that accepted an automatic label."""
     query = "SELECT fixation_id, aoi_id, source, check_number FROM checked_labels WHERE project_id = $1"
     return {id_: (aoi_id, source, check) for id_, aoi_id, source, check in await db.fetch(query, project_id)}
+
+
+async def of_recording(db: Db, recording_id: UUID) -> list[Record]:
+    """With those that are out of sight for now: of removed AOIs, and in exclusions."""
+    query = "SELECT * FROM labels WHERE recording_id = $1 AND layer = 'main' AND aoi_id IS NOT NULL"
+    return await db.fetch(query, recording_id)
+
+
+async def forget_recording(db: Db, recording_id: UUID) -> None:
+    """For when its fixations are replaced. Their events stay."""
+    await db.execute("DELETE FROM labels WHERE recording_id = $1 AND layer = 'main'", recording_id)
 
 
 async def history(db: Db, project_id: UUID, recording_id: UUID, position: int) -> list[LabelEvent]:

@@ -1,18 +1,22 @@
 from itertools import chain, count
 from uuid import UUID
 
-from gazenote.extraction import FoundRecording
+from gazenote.extraction import FixationTable, FoundRecording, StoredVideo
 from gazenote.keys import RecordingKeys, UploadKeys
-from gazenote.schemas import Recording
+from gazenote.schemas import FixationSettings, Recording
 from gazenote_api.errors import Conflict, NotFound
-from gazenote_api.store import discards, projects
+from gazenote_api.store import discards, participants, projects
 from gazenote_api.store.database import Db
 
 _SELECT = """
-    SELECT r.*, l.*,
+    SELECT r.id, r.name, r.state, r.error, r.warnings || r.revision_warnings AS warnings, r.format, r.revision,
+        r.width_px, r.height_px, r.frame_count, r.duration_ms, r.fixation_count, r.excluded_count, r.extracted_count,
+        r.embedded_count, r.playback, l.*,
+        (SELECT pseudonym FROM participants WHERE id = r.participant_id) AS participant,
+        (SELECT state FROM pending_revisions WHERE recording_id = r.id) AS revising,
         CASE
             WHEN EXISTS (SELECT FROM jobs WHERE subject_id = r.id AND task IS NULL AND state = 'failed') THEN 'failed'
-            WHEN r.state <> 'ready' OR m.current_version IS NULL THEN 'none'
+            WHEN r.state = 'failed' OR m.current_version IS NULL THEN 'none'
             WHEN EXISTS (SELECT FROM jobs WHERE subject_id = r.id AND task IS NULL AND state = 'running')
                 THEN 'running'
             WHEN r.embedded_count < r.fixation_count OR EXISTS (SELECT FROM stale_recordings WHERE id = r.id)
@@ -25,6 +29,7 @@ _SELECT = """
     ) l
     WHERE project_id = $1
 """
+_AS_FOUND = {"id", "fingerprint", "video_fingerprint", "format", "width_px", "height_px", "frame_count", "duration_ms"}
 
 
 async def of_project(db: Db, project_id: UUID) -> list[Recording]:
@@ -55,11 +60,10 @@ async def playback_key(db: Db, project_id: UUID, recording_id: UUID) -> str:
     return key
 
 
-async def source_video(db: Db, recording_id: UUID) -> tuple[str, str]:
-    """The uploaded video's key and path."""
-    query = "SELECT source_files ->> video_path, video_path FROM recordings WHERE id = $1"
-    ((key, path),) = await db.fetch(query, recording_id)
-    return key, path
+async def stored_keys(db: Db, project_id: UUID) -> set[str]:
+    """The uploaded files that the project's recordings keep."""
+    query = "SELECT value FROM recordings, jsonb_each_text(source_files) WHERE project_id = $1"
+    return {row["value"] for row in await db.fetch(query, project_id)}
 
 
 async def with_fingerprint(db: Db, project_id: UUID, fingerprint: str) -> UUID | None:
@@ -68,42 +72,35 @@ async def with_fingerprint(db: Db, project_id: UUID, fingerprint: str) -> UUID |
     return recording_id
 
 
-async def add(db: Db, upload: UploadKeys, found: FoundRecording, fixation_count: int) -> None:
-    """Until told otherwise, each recording is of a participant of its own."""
-    project_id = upload.project_id
+async def add(db: Db, upload: UploadKeys, found: FoundRecording, table: FixationTable) -> list[StoredVideo]:
+    project_id, source = upload.project_id, found.source
     await _forget_failure(db, project_id, found.name)
-    participant_id = await db.fetchval(
-        """
-        INSERT INTO participants (project_id, pseudonym)
-        SELECT $1, 'P' || coalesce(max(substring(pseudonym FROM '^P(\\d{1,9})$')::int) + 1, 1)
-        FROM participants WHERE project_id = $1 RETURNING id
-        """,
-        project_id,
-    )
-    await db.execute(
-        """
-        INSERT INTO recordings (id, project_id, participant_id, name, state, warnings, fingerprint, format,
-            source_files, video_path, playback, playback_key, width_px, height_px, frame_count, duration_ms,
-            fixation_count)
-        VALUES ($1, $2, $3, $4, 'extracting', $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
-        """,
-        found.id,
-        project_id,
-        participant_id,
-        await _free_name(db, project_id, found.name),
-        found.warnings,
-        found.fingerprint,
-        found.format,
-        {file.path: upload.file(file.index) for file in found.files},
-        found.video.path,
-        "ready" if found.plays_as_is else "waiting",
-        upload.file(found.video.index) if found.plays_as_is else RecordingKeys(project_id, found.id).playback,
-        found.width_px,
-        found.height_px,
-        found.frame_count,
-        found.duration_ms,
-        fixation_count,
-    )
+    videos = [StoredVideo(key=upload.file(file.index), path=file.path) for file in found.videos]
+    settings = FixationSettings(detection=None if source.has_vendor_fixations else source.vendor_detection)
+    columns = found.model_dump(include=_AS_FOUND) | {
+        "project_id": project_id,
+        "participant_id": await participants.for_digest(db, project_id, found.participant_digest),
+        "name": await _free_name(db, project_id, found.name),
+        "state": "extracting",
+        "warnings": found.warnings + await _twin_warnings(db, project_id, found),
+        "revision_warnings": table.warnings,
+        "source": source.model_dump(mode="json"),
+        "settings": settings.model_dump(mode="json"),
+        "source_files": {video.path: video.key for video in videos},
+        "videos": [video.model_dump() for video in videos],
+        "playback": "ready" if found.plays_as_is else "waiting",
+        "playback_key": videos[0].key if found.plays_as_is else RecordingKeys(project_id, found.id).playback,
+        "fixation_count": len(table.frames),
+    }
+    places = ", ".join(f"${number + 1}" for number in range(len(columns)))
+    await db.execute(f"INSERT INTO recordings ({', '.join(columns)}) VALUES ({places})", *columns.values())
+    return videos
+
+
+async def _twin_warnings(db: Db, project_id: UUID, found: FoundRecording) -> list[str]:
+    query = "SELECT name FROM recordings WHERE project_id = $1 AND video_fingerprint = $2 ORDER BY created_at"
+    twin = await db.fetchval(query, project_id, found.video_fingerprint)
+    return [f"“{twin}” has the same video, with other fixations. Delete one if they are one recording."] if twin else []
 
 
 async def add_failed(db: Db, project_id: UUID, name: str, error: str, recording_id: UUID) -> None:
@@ -118,15 +115,18 @@ async def add_failed(db: Db, project_id: UUID, name: str, error: str, recording_
     )
 
 
-async def note_extracted(db: Db, recording_id: UUID, extracted_count: int) -> bool:
+async def note_extracted(db: Db, recording: RecordingKeys, extracted_count: int) -> bool:
     """Whether that is news."""
     query = "UPDATE recordings SET extracted_count = $2 WHERE id = $1 AND extracted_count < $2 RETURNING true"
-    return bool(await db.fetchval(query, recording_id, extracted_count))
+    return bool(await db.fetchval(query, recording.recording_id, extracted_count))
 
 
-async def mark_ready(db: Db, recording_id: UUID) -> None:
-    query = "UPDATE recordings SET state = 'ready', extracted_count = fixation_count WHERE id = $1"
-    await db.execute(query, recording_id)
+async def mark_ready(db: Db, recording_id: UUID, warnings: list[str]) -> None:
+    await db.execute(
+        "UPDATE recordings SET state = 'ready', extracted_count = fixation_count, revision_warnings = $2 WHERE id = $1",
+        recording_id,
+        warnings,
+    )
 
 
 async def expect_playback(db: Db, recording_id: UUID) -> bool:
@@ -154,22 +154,28 @@ async def rename(db: Db, project_id: UUID, recording_id: UUID, name: str) -> Non
     )
 
 
+async def is_worked_on(db: Db, recording_id: UUID) -> bool:
+    query = """
+        SELECT EXISTS (
+            SELECT FROM fixations f WHERE recording_id = $1 AND (
+                EXISTS (SELECT FROM label_events WHERE fixation_id = f.id)
+                OR EXISTS (SELECT FROM flags WHERE fixation_id = f.id)
+            )
+        )
+    """
+    return bool(await db.fetchval(query, recording_id))
+
+
 async def delete(db: Db, project_id: UUID, recording_id: UUID) -> str:
     """Removes a recording that nobody has worked on, with its files. Returns its name."""
     prefix = (await keys(db, project_id, recording_id)).prefix
-    worked_on = """
-        SELECT EXISTS (SELECT FROM labels WHERE recording_id = $1)
-            OR EXISTS (SELECT FROM flags JOIN fixations f ON f.id = fixation_id WHERE recording_id = $1)
-    """
-    if await db.fetchval(worked_on, recording_id):
+    if await is_worked_on(db, recording_id):
         raise Conflict("This recording has labels, their history or flags, which would be lost with it.")
     await db.execute("DELETE FROM jobs WHERE subject_id = $1", recording_id)
     (row,) = await db.fetch("DELETE FROM recordings WHERE id = $1 RETURNING *", recording_id)
-    await db.execute(
-        "DELETE FROM participants WHERE id = $1 AND NOT EXISTS (SELECT FROM recordings WHERE participant_id = $1)",
-        row["participant_id"],
-    )
-    await discards.add(db, keys=row["source_files"].values(), prefixes=[prefix])
+    await participants.drop_unused(db, project_id)
+    unshared = set(row["source_files"].values()) - await stored_keys(db, project_id)
+    await discards.add(db, keys=unshared, prefixes=[prefix])
     if row["state"] != "failed":
         await projects.note_other_recordings(db, project_id)
     return str(row["name"])

@@ -2,25 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection
-from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.extraction import DATA_SUFFIXES, EYE_FILES, VIDEO_SUFFIXES, UploadedFile
+from gazenote.extraction import UploadedFile
 from gazenote.keys import UploadKeys
 from gazenote.names import name_after
 from gazenote.schemas import FileToUpload, NewUpload, Upload, UploadOutcome
+from gazenote.vendor_files import is_wanted
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import discards
 from gazenote_api.store.database import Db
-
-
-def _is_wanted(path: PurePosixPath) -> bool:
-    readable = path.suffix.lower() in DATA_SUFFIXES | VIDEO_SUFFIXES
-    is_macos_shadow = path.name.startswith("._") or "__MACOSX" in path.parts
-    is_of_eyes = any(fnmatchcase(path.name.lower(), pattern) for pattern in EYE_FILES)
-    return readable and not is_macos_shadow and not is_of_eyes
 
 
 async def create(db: Db, project_id: UUID, new: NewUpload) -> UUID:
@@ -33,7 +26,7 @@ async def create(db: Db, project_id: UUID, new: NewUpload) -> UUID:
     upload_id: UUID = await db.fetchval(query, project_id, new.name, folder)
     await db.executemany(
         "INSERT INTO upload_files (upload_id, index, path, size) VALUES ($1, $2, $3, $4)",
-        [(upload_id, i, f.path, f.size) for i, f in enumerate(new.files) if _is_wanted(PurePosixPath(f.path))],
+        [(upload_id, i, f.path, f.size) for i, f in enumerate(new.files) if is_wanted(PurePosixPath(f.path))],
     )
     return upload_id
 
@@ -89,13 +82,17 @@ async def mark_scanning(db: Db, upload_id: UUID) -> None:
     await db.execute("UPDATE uploads SET state = 'scanning' WHERE id = $1", upload_id)
 
 
-async def mark_done(db: Db, keys: UploadKeys, outcomes: list[UploadOutcome], kept: Collection[int]) -> None:
-    """Discards all files but the `kept` ones, which now belong to recordings."""
-    unused = [keys.file(file.index) for file in await files(db, keys.upload_id) if file.index not in kept]
+async def add_outcomes(db: Db, upload_id: UUID, outcomes: list[UploadOutcome]) -> None:
+    stored = [outcome.model_dump(mode="json") for outcome in outcomes]
+    await db.execute("UPDATE uploads SET outcomes = outcomes || $2 WHERE id = $1", upload_id, stored)
+
+
+async def mark_done(db: Db, keys: UploadKeys, kept: Collection[str]) -> None:
+    """Discards all files but the `kept` keys. Only videos are kept: the other files can hold a participant's name."""
+    unused = [key for file in await files(db, keys.upload_id) if (key := keys.file(file.index)) not in kept]
     await discards.add(db, keys=[keys.listing, keys.scan, *unused])
     await db.execute("DELETE FROM upload_files WHERE upload_id = $1", keys.upload_id)
-    stored = [outcome.model_dump(mode="json") for outcome in outcomes]
-    await db.execute("UPDATE uploads SET state = 'done', outcomes = $2 WHERE id = $1", keys.upload_id, stored)
+    await db.execute("UPDATE uploads SET state = 'done' WHERE id = $1", keys.upload_id)
 
 
 async def cancel(db: Db, project_id: UUID, upload_id: UUID) -> None:

@@ -1,7 +1,33 @@
-from gazenote_api.web import aois, checks, events, labels, media, model, projects, recordings, review, session, uploads
+from gazenote_api.web import (
+    aois,
+    checks,
+    events,
+    labels,
+    media,
+    model,
+    projects,
+    recordings,
+    review,
+    revisions,
+    session,
+    uploads,
+)
 
 ENDPOINTS = [
     endpoint
-    for module in (session, projects, aois, uploads, recordings, media, labels, model, review, checks, events)
+    for module in (
+        session,
+        projects,
+        aois,
+        uploads,
+        recordings,
+        revisions,
+        media,
+        labels,
+        model,
+        review,
+        checks,
+        events,
+    )
     for endpoint in module.routes
 ]

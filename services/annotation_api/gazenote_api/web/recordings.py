@@ -1,7 +1,7 @@
 from uuid import UUID
 
-from gazenote.schemas import Fixations, Notice, Recording, RecordingChange
-from gazenote_api.store import fixations, recordings
+from gazenote.schemas import EventName, Fixations, Notice, Recording, RecordingChange, RecordingEvent
+from gazenote_api.store import events, fixations, participants, recordings
 from gazenote_api.web.routing import PROJECT, RECORDING, Call, Routes
 
 routes = Routes()
@@ -20,10 +20,13 @@ async def get_recording(call: Call, project_id: UUID, recording_id: UUID) -> Rec
 
 
 @routes.on("PATCH", RECORDING)
-async def rename_recording(call: Call, project_id: UUID, recording_id: UUID, body: RecordingChange) -> Recording:
-    """Rename a recording."""
+async def change_recording(call: Call, project_id: UUID, recording_id: UUID, body: RecordingChange) -> Recording:
+    """Rename a recording, or say whose it is."""
     async with call.backend.change(project_id, Notice(topic="recordings")) as db:
-        await recordings.rename(db, project_id, recording_id, body.name)
+        if body.name:
+            await recordings.rename(db, project_id, recording_id, body.name)
+        if body.participant:
+            await participants.assign(db, project_id, recording_id, body.participant)
         return await recordings.get(db, project_id, recording_id)
 
 
@@ -38,3 +41,16 @@ async def delete_recording(call: Call, project_id: UUID, recording_id: UUID) -> 
 async def get_fixations(call: Call, project_id: UUID, recording_id: UUID) -> Fixations:
     """A recording's fixations."""
     return await fixations.of_recording(call.db, await recordings.keys(call.db, project_id, recording_id))
+
+
+@routes.on("GET", RECORDING + "/events")
+async def get_recording_events(call: Call, project_id: UUID, recording_id: UUID) -> list[RecordingEvent]:
+    """The events that came with a recording, in time order."""
+    await recordings.keys(call.db, project_id, recording_id)
+    return await events.of_recording(call.db, project_id, recording_id)
+
+
+@routes.on("GET", PROJECT + "/event-names")
+async def get_event_names(call: Call, project_id: UUID) -> list[EventName]:
+    """The names of the events in all of the project's recordings."""
+    return await events.names(call.db, project_id)

@@ -49,7 +49,7 @@ class Embedder:
         if done:
             async with backend.change(piece.project_id) as db:
                 embedded = positions[: CHUNK_SIZE * done]
-                await features.note_embedded_fixations(db, piece.project_id, piece.subject_id, embedded)
+                await features.note_embedded_fixations(db, piece.recording, embedded)
         return error
 
     async def _embed_examples(self, backend: Backend, piece: Work) -> BaseException | None:

@@ -1,13 +1,26 @@
 """The database's side of the frame extractor's jobs: leases, results and second tries."""
 
 import logging
+from uuid import UUID
 
 from gazenote import blobs, bus
-from gazenote.extraction import ExtractTask, Job, JobResult, Lease, LeaseRequest, PlaybackTask, ScanTask
+from gazenote.extraction import (
+    ExtractTask,
+    Job,
+    JobResult,
+    Lease,
+    LeaseRequest,
+    PlaybackTask,
+    ReadTask,
+    ReviseTask,
+    ScanTask,
+)
 from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
-from gazenote_api.store import database, features, jobs, recordings
+from gazenote_api.revisions import conduct
+from gazenote_api.store import database, jobs, outbox, recordings, revisions
+from gazenote_api.store.database import Db
 from gazenote_api.worker import imports
 
 log = logging.getLogger(__name__)
@@ -29,8 +42,9 @@ async def grant_lease(backend: Backend, data: bytes) -> bytes:
 
 async def _note_progress(backend: Backend, request: LeaseRequest) -> None:
     match await jobs.get(backend.pool, request.job_id):
-        case Job(project_id=project_id, task=ExtractTask(recording_id=recording_id)):
-            if await recordings.note_extracted(backend.pool, recording_id, request.extracted_count):
+        case Job(project_id=project_id, task=ExtractTask(recording_id=recording_id, revision=revision)):
+            note = recordings.note_extracted if revision == 1 else revisions.note_extracted
+            if await note(backend.pool, RecordingKeys(project_id, recording_id, revision), request.extracted_count):
                 await backend.announce(project_id, _CHANGED)
 
 
@@ -68,23 +82,37 @@ async def reconcile(backend: Backend) -> None:
 
 
 async def _finish(backend: Backend, job: Job, error: str | None) -> None:
-    project_id = job.project_id
-    if not error and not isinstance(job.task, ScanTask):
-        await blobs.make_durable(backend.blobs, RecordingKeys(project_id, job.task.recording_id).prefix)
+    project_id, store = job.project_id, backend.blobs
+    if not error and not isinstance(job.task, ScanTask | ReadTask):
+        await blobs.make_durable(store, RecordingKeys(project_id, job.task.recording_id).prefix)
     async with backend.change(project_id, _CHANGED, Notice(topic="model")) as db:
         if not await jobs.delete(db, job.id):
             return
         match job.task:
             case ScanTask(upload_id=upload_id) if error:
-                await imports.fail_upload(db, UploadKeys(project_id, upload_id), error)
+                await imports.fail_scan(db, UploadKeys(project_id, upload_id), error)
             case ScanTask(upload_id=upload_id):
-                await imports.store_scan(db, backend.blobs, UploadKeys(project_id, upload_id))
-            case ExtractTask(recording_id=recording_id) if error:
-                name = await recordings.delete(db, project_id, recording_id)
-                await recordings.add_failed(db, project_id, name, error, recording_id)
-            case ExtractTask(recording_id=recording_id):
-                await recordings.mark_ready(db, recording_id)
-                await features.note_if_complete(db, project_id, recording_id)
-                await imports.queue_playback(db, project_id, recording_id)
+                await imports.store_scan(db, store, UploadKeys(project_id, upload_id))
+            case ReadTask(upload_id=upload_id):
+                await imports.store_reading(db, store, UploadKeys(project_id, upload_id), job.task, error)
+            case ExtractTask(recording_id=recording_id, revision=1):
+                await imports.finish_extraction(db, store, RecordingKeys(project_id, recording_id), error)
+            case ReviseTask() | ExtractTask():
+                await _advance_revision(db, backend, project_id, job.task, error)
             case PlaybackTask(recording_id=recording_id):
                 await recordings.finish_playback(db, recording_id, error)
+
+
+async def _advance_revision(
+    db: Db, backend: Backend, project_id: UUID, task: ReviseTask | ExtractTask, error: str | None
+) -> None:
+    now = await revisions.current(db, project_id, task.recording_id)
+    pending = await revisions.pending(db, now)
+    assert pending, "a revision's jobs are deleted with it"
+    if error:
+        await revisions.set_state(db, pending, "failed", error=error)
+    elif isinstance(task, ReviseTask):
+        await conduct.note_detected(db, backend.blobs, now, pending)
+    else:
+        await conduct.switch(db, backend.blobs, now, pending)
+        await outbox.add_notices(db, project_id, [Notice(topic="everything")])

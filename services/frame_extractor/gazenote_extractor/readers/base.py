@@ -1,30 +1,35 @@
-"""What a vendor's reader provides. It says what the files hold; matching times to frames is not its job."""
+"""What a vendor's reader provides. It says what the files hold; matching times to frames is not its job.
+
+All of a reader's times are milliseconds on one clock: the vendor's, counted from the reader's `clock` zero.
+"""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from functools import cached_property
+from typing import ClassVar, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
-from gazenote.extraction import MAX_FIXATIONS
-from gazenote.tables import Table, read_table
+from gazenote.extraction import Camera
+from gazenote.schemas import Detection, VelocityDetection, VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
 
-_MAX_ID_CHARACTERS = 100
-_MAX_MAGNITUDE = 1e15
-_SUMMARY_IDS = ("total", "grand total", "sum", "mean", "average", "median")
+MAX_SAMPLES = 20_000_000
+MAX_EVENTS = 100_000
+
+Coordinates = Literal["pixels", "shares", "shares from the bottom"]
 
 
 @dataclass(frozen=True)
 class Fixations:
-    """In the file's order. Times are on the vendor's clock, and positions in the vendor's coordinates."""
+    """In any order. Those that are not finite or end before they start are counted and left out later."""
 
     source: File
     ids: list[str]
-    vendor_starts: list[str]
+    vendor_starts: list[str]  # in the vendor's unit and from its zero, to the digit
     vendor_ends: list[str]
     start_ms: Floats
     end_ms: Floats
@@ -38,12 +43,19 @@ class Fixations:
 
 @dataclass(frozen=True)
 class Gaze:
-    """On the same clock and in the same coordinates as the fixations. Lost gaze is NaN."""
+    """In any order, and in the same coordinates as the fixations. Lost gaze is NaN."""
 
     time_ms: Floats = field(default_factory=lambda: np.empty(0))
     x: Floats = field(default_factory=lambda: np.empty(0))
     y: Floats = field(default_factory=lambda: np.empty(0))
-    confidence: Floats = field(default_factory=lambda: np.empty(0))
+    confidence: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    time_ms: float
+    vendor_time: str
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,8 @@ class FrameTimes:
     def __post_init__(self) -> None:
         if not len(self.time_ms):
             raise BadInput(f"{self.source.shown} holds no frame times.")
+        if not (np.abs(self.time_ms) < 1e15).all():
+            raise BadInput(f"{self.source.shown} is damaged: it holds values that are not times. Copy it again.")
         if len(backwards := np.flatnonzero(np.diff(self.time_ms) < 0)):
             raise BadInput(
                 f"{self.source.shown}: time runs backwards at frame {backwards[0] + 1}, so fixations cannot be matched "
@@ -61,25 +75,47 @@ class FrameTimes:
             )
 
 
+@dataclass(frozen=True)
+class VideoPart:
+    """A file of the scene video. With neither `frame_times` nor `zero_ms`, its first frame is at 0."""
+
+    video: File | None
+    frame_times: FrameTimes | None = None
+    zero_ms: float | None = None  # when the time that the file itself gives its frames is 0
+    fault: str = ""  # why `video` is None, and the remedy, in sentences
+
+
+def require_a_video(parts: list[VideoPart]) -> None:
+    if not any(part.video for part in parts):
+        raise BadInput(join_faults([part.fault for part in parts]))
+
+
+def join_faults(faults: list[str]) -> str:
+    return " ".join([*dict.fromkeys(faults)][:3])
+
+
 class Reader(ABC):
-    """One recording's files. A method raises BadInput if the file that it needs is missing or faulty."""
+    """One recording's files. A method raises BadInput if a file that it needs is missing or faulty."""
 
     format: ClassVar[str]
     looks_for: ClassVar[str]  # for the message to a user whose files no reader knows
-    # Whether positions are shares of the frame from its bottom left, rather than pixels from its top left.
-    is_normalised_bottom_up: ClassVar[bool] = False
 
     root: Folder
 
     @classmethod
     @abstractmethod
-    def recognise(cls, folder: Folder) -> Self | None:
-        """The recording whose own folder this is, even if it is incomplete. Reads only the files' beginnings."""
+    def recognise(cls, folder: Folder) -> Sequence[Self]:
+        """The recordings whose own folder this is, even incomplete ones. Never raises, and reads little."""
 
     @property
     @abstractmethod
     def files(self) -> list[File]:
-        """All that reading needs. A folder with only these files is recognised as the same recording."""
+        """All that reading needs, under `root`. A folder with only these files is recognised as the same recording."""
+
+    @property
+    def name(self) -> str | None:
+        """For a format that can have several recordings in one folder. None to be named after the folder."""
+        return None
 
     @property
     def format_name(self) -> str:
@@ -90,49 +126,53 @@ class Reader(ABC):
         """The folders in `root` that are part of this recording, and are not searched for others."""
         return []
 
-    @abstractmethod
-    def video(self) -> File: ...
+    @property
+    def coordinates(self) -> Coordinates:
+        """Shares are of the frame's width and height. All count from the left, and from the top unless they say."""
+        return "pixels"
+
+    @property
+    def vendor_detection(self) -> Detection:
+        return VelocityDetection()
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return []
+
+    def warn(self, sentence: str) -> None:
+        """Of something that was left out or assumed, with the file's name and a count."""
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
 
     @abstractmethod
-    def fixations(self) -> Fixations: ...
+    def video_parts(self) -> list[VideoPart]:
+        """In time order, and at least one. A part that is missing or faulty is listed with its `fault`."""
 
-    def frame_times(self) -> FrameTimes | None:
-        """Each frame's time on the vendor's clock. None if the clock is the video's, from its first frame."""
+    def fixations(self) -> Fixations | None:
+        """None if the vendor gives none, and they are to be detected in the gaze."""
         return None
 
     def gaze(self) -> Gaze:
         return Gaze()
 
+    def events(self) -> list[Event]:
+        return []
 
-def read_fixation_table(source: File, id_column: str, *number_columns: str) -> tuple[Table, list[Floats]]:
-    """A table with at least one row and an id of its own in each, and its numbers."""
-    with source.open() as file:
-        table = read_table(file, source.shown, [id_column, *number_columns], max_rows=MAX_FIXATIONS)
-    if not table.row_numbers:
-        raise BadInput(f"{source.shown} has a header but no fixations.")
-    _check_ids(table, id_column)
-    table = table.with_decimal_points(*number_columns)
-    numbers = [np.array(table.numbers(column)) for column in number_columns]
-    for column, values in zip(number_columns, numbers, strict=True):
-        refuse_rows(table, np.abs(values) > _MAX_MAGNITUDE, f"{column} is too large. Check its unit.")
-    return table, numbers
+    def clock(self) -> VendorClock:
+        """The vendor's unit, and its time where this reader's is 0. Nanoseconds since 1970 are too much for a float."""
+        return VendorClock()
 
+    def camera(self) -> Camera | None:
+        """Its calibration, or else the usual values of its model."""
+        return None
 
-def refuse_rows(table: Table, is_faulty: NDArray[np.bool_], cause: str) -> None:
-    if is_faulty.any():
-        raise table.problem(int(is_faulty.argmax()), cause)
+    def participant(self) -> str | None:
+        """The vendor's id or name. It only tells which recordings share a pseudonym, and is never shown or stored."""
+        return None
 
+    def vendor_id(self) -> str | None:
+        return None
 
-def _check_ids(table: Table, column: str) -> None:
-    first_rows: dict[str, int] = {}
-    for index, vendor_id in enumerate(table.columns[column]):
-        if not vendor_id:
-            raise table.problem(index, f"{column} is empty. Every fixation needs an id.")
-        if vendor_id.casefold().rstrip(":") in _SUMMARY_IDS:
-            raise table.problem(index, f"{vendor_id!r} is a summary, not a fixation. Remove the row.")
-        if len(vendor_id) > _MAX_ID_CHARACTERS:
-            raise table.problem(index, f"{column} is longer than {_MAX_ID_CHARACTERS} characters.")
-        if vendor_id in first_rows:
-            cause = f"{column} {vendor_id} is already in row {first_rows[vendor_id]}. Each id may occur only once."
-            raise table.problem(index, cause)
-        first_rows[vendor_id] = table.row_numbers[index]
+    def facts(self) -> dict[str, int | float | str]:
+        """What else the files hold or state, for `gazenote inspect`. Keys are in snake case."""
+        return {}

@@ -5,7 +5,8 @@ from typing import Self
 
 from gazenote.errors import BadInput
 from gazenote_extractor.files import File, Folder
-from gazenote_extractor.readers.base import Fixations, Reader, read_fixation_table, refuse_rows
+from gazenote_extractor.readers.base import Fixations, Reader, VideoPart
+from gazenote_extractor.readers.fixation_tables import read_fixation_table, refuse_rows
 from gazenote_extractor.readers.unsupported import is_known_vendor_table
 
 _COLUMNS = ("fixation_id", "start_ms", "end_ms", "x_px", "y_px")
@@ -20,20 +21,21 @@ class PlainReader(Reader):
     tables: list[File]
 
     @classmethod
-    def recognise(cls, folder: Folder) -> Self | None:
+    def recognise(cls, folder: Folder) -> list[Self]:
         if table := folder.find("fixations.csv"):
-            return cls(folder, [table]) if table.has_columns(*_COLUMNS) or not is_known_vendor_table(table) else None
+            return [cls(folder, [table])] if table.has_columns(*_COLUMNS) or not is_known_vendor_table(table) else []
         if not folder.scene_videos:
-            return None
+            return []
         tables = [file for file in folder.files if file.matches("*.csv") and file.has_columns(*_COLUMNS)]
-        return cls(folder, tables) if tables else None
+        return [cls(folder, tables)] if tables else []
 
     @property
     def files(self) -> list[File]:
         return [*self.tables, *self.root.scene_videos]
 
-    def video(self) -> File:
-        return self._only(self.root.scene_videos, "video", "Put the scene video, such as an MP4, beside the table.")
+    def video_parts(self) -> list[VideoPart]:
+        remedy = "Put the scene video, such as an MP4, beside the table."
+        return [VideoPart(self._only(self.root.scene_videos, "video", remedy))]
 
     def fixations(self) -> Fixations:
         source = self._only(self.tables, "fixation table", f"Add fixations.csv with {', '.join(_COLUMNS)}.")

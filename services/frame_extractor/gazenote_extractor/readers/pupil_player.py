@@ -13,16 +13,9 @@ from gazenote.tables import read_batches
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats
 from gazenote_extractor.heartbeat import beat
-from gazenote_extractor.readers.base import (
-    Fixations,
-    FrameTimes,
-    Gaze,
-    Reader,
-    read_fixation_table,
-    refuse_rows,
-)
+from gazenote_extractor.readers.base import MAX_SAMPLES, Coordinates, Fixations, FrameTimes, Gaze, Reader, VideoPart
+from gazenote_extractor.readers.fixation_tables import read_fixation_table, refuse_rows
 
-_MAX_SAMPLES = 20_000_000
 _BATCH_ROWS = 50_000
 
 
@@ -30,20 +23,19 @@ _BATCH_ROWS = 50_000
 class PupilPlayerReader(Reader):
     format = "Pupil Player export"
     looks_for = "fixations.csv, world.mp4 and world_timestamps.csv, in the recording's exports/000 or by themselves"
-    is_normalised_bottom_up = True
 
     root: Folder
     export: Folder
 
     @classmethod
-    def recognise(cls, folder: Folder) -> Self | None:
+    def recognise(cls, folder: Folder) -> list[Self]:
         if is_numbered_export(folder.path):  # the user chose this export among the recording's
-            return cls(Folder(folder.path.parents[1], folder.base), folder) if _is_export(folder) else None
+            return [cls(Folder(folder.path.parents[1], folder.base), folder)] if _is_export(folder) else []
         numbered = [export for inner in folder.folders for export in inner.folders if is_numbered_export(export.path)]
         exports = [export for export in [folder, *numbered] if _is_export(export)]
         if not exports:
-            return None
-        return cls(folder, max(exports, key=lambda export: (_has_fixations(export), _number(export, folder))))
+            return []
+        return [cls(folder, max(exports, key=lambda export: (_has_fixations(export), _number(export, folder))))]
 
     @property
     def files(self) -> list[File]:
@@ -53,6 +45,13 @@ class PupilPlayerReader(Reader):
     @property
     def inner_folders(self) -> list[Folder]:
         return [folder for folder in self.root.folders if folder.path.name.lower() == "exports"]
+
+    @property
+    def coordinates(self) -> Coordinates:
+        return "shares from the bottom"
+
+    def video_parts(self) -> list[VideoPart]:
+        return [VideoPart(self.video(), self.frame_times())]
 
     def video(self) -> File:
         video, _ = _video_and_times(self._video_folder)
@@ -150,7 +149,7 @@ def _read_npy(source: File) -> Floats:
         values = np.lib.format.open_memmap(source.path, mode="r")  # unlike np.load, trusts no stated length
     except (ValueError, OSError) as error:
         raise BadInput(f"{source.shown} is damaged or is not a NumPy file. Copy it again.") from error
-    if values.ndim != 1 or values.dtype.kind != "f" or len(values) > _MAX_SAMPLES or not np.isfinite(values).all():
+    if values.ndim != 1 or values.dtype.kind != "f" or len(values) > MAX_SAMPLES or not np.isfinite(values).all():
         raise BadInput(f"{source.shown} does not hold one time in seconds for each frame.")
     return np.array(values, dtype=np.float64)
 
@@ -160,7 +159,7 @@ def _read_numbers(source: File, time_column: str, *value_columns: str) -> Floats
     columns = [time_column, *value_columns]
     batches = []
     with source.open() as file:
-        for batch in read_batches(file, source.shown, columns, max_rows=_MAX_SAMPLES, batch_rows=_BATCH_ROWS):
+        for batch in read_batches(file, source.shown, columns, max_rows=MAX_SAMPLES, batch_rows=_BATCH_ROWS):
             table = batch.with_decimal_points(*columns)
             batches.append(np.array([table.numbers(name, allow_missing=name != time_column) for name in columns]))
             beat()

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from gazenote.errors import BadInput
-from gazenote.extraction import DATA_SUFFIXES, VIDEO_SUFFIXES
+from gazenote.vendor_files import is_wanted
 from gazenote_extractor.files import File, Folder
-from gazenote_extractor.readers.base import Fixations, Reader
+from gazenote_extractor.readers.base import Fixations, Reader, VideoPart
 
 _TO_PLAIN = (
     "Put its scene video in a folder with a fixations.csv that has the columns "
@@ -35,7 +35,7 @@ def _kind_of_table(file: File) -> str | None:
 
 def _cost_as_marker(file: File) -> tuple[bool, int]:
     """The best proof of a layout is a small file of a kind that uploads carry."""
-    return file.path.suffix.lower() not in DATA_SUFFIXES | VIDEO_SUFFIXES, file.path.stat().st_size
+    return not is_wanted(file.path), file.path.stat().st_size
 
 
 def is_known_vendor_table(file: File) -> bool:
@@ -49,16 +49,16 @@ class UnsupportedReader(Reader):
     marker: File
 
     @classmethod
-    def recognise(cls, folder: Folder) -> Self | None:
+    def recognise(cls, folder: Folder) -> list[Self]:
         files = sorted(folder.files, key=_cost_as_marker)
         for file in files:
             if file.matches("*.csv", "*.tsv", "*event*.txt") and (kind := _kind_of_table(file)):
-                return cls(folder, kind, file)
+                return [cls(folder, kind, file)]
         for kind, patterns in _BY_FILE_NAME.items():
             for file in files:
                 if file.matches(*patterns):
-                    return cls(folder, kind, file)
-        return None
+                    return [cls(folder, kind, file)]
+        return []
 
     @property
     def files(self) -> list[File]:
@@ -68,7 +68,7 @@ class UnsupportedReader(Reader):
     def format_name(self) -> str:
         return f"{self.kind} (not supported)"
 
-    def video(self) -> File:
+    def video_parts(self) -> list[VideoPart]:
         raise self._refusal()
 
     def fixations(self) -> Fixations:

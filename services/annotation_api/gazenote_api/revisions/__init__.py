@@ -1,0 +1,1 @@
+"""Correcting a recording's gaze, and detecting its fixations again."""

@@ -1,0 +1,66 @@
+"""Gaze samples on the recording's clock and in the video's pixels."""
+
+import io
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from gazenote.schemas import GazeCounts
+from gazenote_extractor.frame_index import Flags, Floats, pack_arrays
+
+_SHORTEST_GAP_MS = 100
+_SHORTEST_GAP_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Samples:
+    time_ms: Floats  # ascending; two can be equal
+    x_px: Floats  # NaN where gaze is lost
+    y_px: Floats
+    confidence: Floats  # 0 to 1
+
+    @property
+    def is_valid(self) -> Flags:
+        return np.isfinite(self.x_px)
+
+    def to_bytes(self) -> bytes:
+        return pack_arrays(vars(self))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        with np.load(io.BytesIO(data)) as arrays:
+            return cls(**arrays)
+
+
+def count_gaze(
+    gaze: Samples, size_px: tuple[int, int] | None, spans_ms: list[tuple[float, float]]
+) -> GazeCounts | None:
+    """`spans_ms` has the first and the last frame's time of each part of the video, if they are known."""
+    time_ms = gaze.time_ms
+    if not len(time_ms):
+        return None
+    steps_ms = np.diff(time_ms)
+    usual_ms = np.median(steps_ms) if len(steps_ms) else 0
+    gaps_ms = steps_ms[steps_ms > max(_SHORTEST_GAP_MS, _SHORTEST_GAP_STEPS * usual_ms)]
+    before = after = between = None
+    if spans_ms:
+        before, after = int((time_ms < spans_ms[0][0]).sum()), int((time_ms > spans_ms[-1][1]).sum())
+        within = sum(int(((time_ms >= first) & (time_ms <= last)).sum()) for first, last in spans_ms)
+        between = max(0, len(time_ms) - within - before - after)
+    return GazeCounts(
+        count=len(time_ms),
+        valid_count=int(gaze.is_valid.sum()),
+        first_ms=time_ms[0],
+        last_ms=time_ms[-1],
+        gap_count=len(gaps_ms),
+        longest_gap_ms=round(gaps_ms.max(initial=0), 3),
+        outside_picture_count=int(is_outside(gaze.x_px, gaze.y_px, size_px).sum()) if size_px else None,
+        before_video_count=before,
+        after_video_count=after,
+        between_parts_count=between,
+    )
+
+
+def is_outside(x_px: Floats, y_px: Floats, size_px: tuple[int, int]) -> Flags:
+    return (x_px < 0) | (x_px > size_px[0]) | (y_px < 0) | (y_px > size_px[1])
