@@ -1,0 +1,3 @@
+from tests.extractor.conftest import upload
+
+__all__ = ["upload"]
