@@ -27,7 +27,9 @@ def stack(tmp_path_factory):
 
 @pytest.fixture
 def project(stack):
-    return stack.client.project(f"Study {uuid4().hex[:8]}", create=True)
+    project = stack.client.project(f"Study {uuid4().hex[:8]}", create=True)
+    yield project
+    stack.shelve(project)
 
 
 @pytest.fixture(scope="session")

@@ -138,6 +138,18 @@ class Stack:
         assert not check or result.returncode == 0, result.stderr
         return result
 
+    def shelve(self, project):
+        """Holds the project's model work for good, so that it takes no time from later tests."""
+        self.sql(
+            """
+            INSERT INTO jobs (project_id, kind, subject_id, state, attempt, due_at)
+            SELECT $1, kind, id, 'running', 0, 'infinity' FROM unnest('{embed, predict, train, fit}'::text[]) kind,
+                (SELECT $1::uuid AS id UNION SELECT id FROM recordings WHERE project_id = $1) subjects
+            ON CONFLICT (subject_id, kind) DO UPDATE SET attempt = 0, due_at = 'infinity'
+            """,
+            project.id,
+        )
+
     def sql(self, query, *arguments, url=None):
         """For what no route shows or sets up."""
 
