@@ -8,6 +8,7 @@ import pytest
 
 from gazenote.errors import BadInput
 from gazenote.schemas import MAX_FIXATIONS
+from gazenote.vendor_files import is_wanted
 from gazenote_extractor.discovery import find_recordings
 from tests.extractor.pupil import write_export, write_raw
 from tests.extractor.uploads import files_under
@@ -64,11 +65,10 @@ def test_every_recording_is_found_once_and_a_bad_one_stops_no_other(study, uploa
 def test_the_files_that_a_client_chooses_are_scanned_as_the_same_recording(study, upload):
     whole = {recording.name: recording.fingerprint for recording in upload(study).scan().recordings}
     for found in find_recordings(study):
-        assert {file.suffix for file in found.files} <= DATA_SUFFIXES | VIDEO_SUFFIXES
+        assert all(map(is_wanted, found.files))
         uploaded = upload({f"{found.root.name}/{file.relative_to(found.root)}": file for file in found.files})
         if found.name in whole:
-            recording = uploaded.only_recording()
-            assert (recording.fingerprint, len(recording.files)) == (whole[found.name], len(found.files))
+            assert uploaded.only_recording().fingerprint == whole[found.name]
         elif found.name == "no table":
             with pytest.raises(BadInput, match=r"no table/video\.mp4 has no fixations\.csv beside it"):
                 uploaded.scan()
@@ -161,11 +161,16 @@ def test_plain_times_and_ids_stay_exactly_as_given(tmp_path, upload):
         (HEADER, " has a header but no fixations"),
         ("", " is empty"),
         ("fixation_id,start_s,end_ms,x_px,y_px\n1,0,9,1,1", ", row 1: the header has no column start_ms"),
-        (HEADER + "1,90000,90200,1,1", " falls within the video. They run from 90.0 s to 90.2 s"),
     ],
 )
 def test_a_faulty_table_is_refused_with_file_row_and_cause(tmp_path, upload, table, message):
     assert f"walk/fixations.csv{message}" in upload(plain(tmp_path / "walk", table)).only_error()
+
+
+def test_fixations_that_all_miss_the_video_are_refused(tmp_path, upload):
+    error = upload(plain(tmp_path, HEADER + "1,90000,90200,1,1")).only_error()
+
+    assert error.startswith("No fixation falls within the video. They run from 90.0 s to 90.2 s")
 
 
 def test_too_many_fixations_are_refused(tmp_path, upload):

@@ -94,7 +94,9 @@ async def test_a_recording_is_scanned_extracted_and_made_playable(service, uploa
     async with connected(service, lambda request: 3) as bus:
         job = uploaded.scan_job()
         assert await run(bus, job) == JobResult(job_id=job.id, attempt=3)
-        [recording] = uploaded.stored_scan().recordings
+        [task] = uploaded.stored_scan().tasks
+        assert (await run(bus, uploaded.job(task))).error is None
+        [recording] = uploaded.stored_reading(task).recordings
         for job in (
             uploaded.video_job(ExtractTask, recording, revision=1),
             uploaded.video_job(PlaybackTask, recording),
@@ -131,8 +133,8 @@ async def test_a_job_waits_for_the_worker_and_one_without_a_lease_is_dropped(ser
 async def test_a_withdrawn_job_is_stopped_and_makes_way_for_the_next(service, uploaded):
     recording = uploaded.only_recording()
     stuck, following = (uploaded.video_job(PlaybackTask, recording) for _ in range(2))
-    stuck.task.video_key = "a video that never arrives"
-    os.mkfifo(service[1] / stuck.task.video_key)
+    stuck.task.videos[0].key = "a video that never arrives"
+    os.mkfifo(service[1] / stuck.task.videos[0].key)
     renewals = []
 
     def grant(request):

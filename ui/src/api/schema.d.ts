@@ -370,6 +370,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/detection-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The vendors' methods of detecting fixations, with their default values. */
+        get: operations["get_detection_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/recordings/{recording_id}/source": {
         parameters: {
             query?: never;
@@ -2386,7 +2403,15 @@ export interface components {
             recording_count: number;
             /** Fixation Count */
             fixation_count: number;
-            /** Labelled Count */
+            /**
+             * Excluded Count
+             * @description Those of the fixations that lie in an exclusion.
+             */
+            excluded_count: number;
+            /**
+             * Labelled Count
+             * @description Without the labels of excluded fixations.
+             */
             labelled_count: number;
             /**
              * Automatic Count
@@ -3852,6 +3877,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EventName"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_detection_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["VelocityDetection-Output"] | components["schemas"]["DispersionDetection-Output"] | components["schemas"]["FlowDetection-Output"];
+                    };
                 };
             };
             /** @description What is wrong */

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from gazenote.schemas import FixationSource, NewRevision, Notice
+from gazenote.schemas import DETECTION_PRESETS, Detection, FixationSource, NewRevision, Notice
 from gazenote_api.revisions import conduct
 from gazenote_api.store import revisions
 from gazenote_api.web.routing import RECORDING, Call, Routes
@@ -8,6 +8,12 @@ from gazenote_api.web.routing import RECORDING, Call, Routes
 routes = Routes()
 
 _CHANGED = Notice(topic="recordings")
+
+
+@routes.on("GET", "/detection-presets")
+async def get_detection_presets(call: Call) -> dict[str, Detection]:
+    """The vendors' methods of detecting fixations, with their default values."""
+    return DETECTION_PRESETS
 
 
 @routes.on("GET", RECORDING + "/source")
