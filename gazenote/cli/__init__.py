@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gazenote.cli import checks, labels, review
+from gazenote.cli import checks, fixations, labels, review
 from gazenote.cli.evaluate import evaluate
 from gazenote.cli.inspect import inspect
 from gazenote.cli.model import copy_examples, model, similar, slips, threshold
@@ -25,6 +25,8 @@ aois = typer.Typer(help="Work with a project's AOIs.", no_args_is_help=True)
 app.command()(up)
 app.command()(inspect)
 app.command("import")(import_recordings)
+app.command()(fixations.recordings)
+app.add_typer(fixations.app, name="fixations")
 app.command("next")(review.next_fixations)
 app.command()(export)
 app.command()(model)

@@ -1,11 +1,16 @@
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gazenote.cli.source_text import describe_detection, describe_gaze
+
 if TYPE_CHECKING:
     from gazenote_extractor.inspection import FixationSummary, Inspection
+
+_MOST_EVENT_NAMES = 8
 
 
 def inspect(
@@ -38,20 +43,26 @@ def _lines(inspection: "Inspection") -> Iterator[str]:
     if video := inspection.video:
         size = f"{video.width_px}×{video.height_px} px, {video.frame_count:,} frames, {video.duration_ms / 1000:.1f} s"
         yield f"  Video      {video.path}: {size}"
+    if len(counts := inspection.frame_time_counts) > (1 if video else 0):
+        yield f"  Frames     {' + '.join(f'{count:,}' for count in counts)} timestamps"
     if fixations := inspection.fixations:
-        yield f"  Fixations  {fixations.count:,}"
+        detected = f", detected by {describe_detection(fixations.detection)}" if fixations.detection else ""
+        yield f"  Fixations  {fixations.count:,}{detected}"
         yield f"    first    {_fixation(fixations.first)}"
         yield f"    last     {_fixation(fixations.last)}"
-    if inspection.gaze_count:
-        yield f"  Gaze       {inspection.gaze_count:,} samples"
+    if inspection.gaze:
+        yield f"  Gaze       {describe_gaze(inspection.gaze)}"
+    if events := inspection.events:
+        listed = ", ".join(f"{name} ({count:,})" for name, count in islice(events.items(), _MOST_EVENT_NAMES))
+        yield f"  Events     {sum(events.values()):,}: {listed}{', …' * (len(events) > _MOST_EVENT_NAMES)}"
+    if facts := inspection.facts:
+        yield "  Also       " + ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in facts.items())
     yield from (f"  Warning    {warning}" for warning in inspection.warnings)
     yield from (f"  Problem    {problem}" for problem in inspection.problems)
 
 
 def _fixation(fixation: "FixationSummary") -> str:
-    parts = [f"id {fixation.fixation_id}"]
-    if fixation.start_ms is not None:
-        parts.append(f"{fixation.start_ms:.0f} to {fixation.end_ms:.0f} ms")
+    parts = [f"id {fixation.fixation_id}", f"{fixation.start_ms:.0f} to {fixation.end_ms:.0f} ms"]
     parts.append("no frame" if fixation.frame is None else f"frame {fixation.frame}")
     if fixation.x_px is not None:
         parts.append(f"at ({fixation.x_px:.1f}, {fixation.y_px:.1f}) px")

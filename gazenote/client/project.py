@@ -9,6 +9,7 @@ from gazenote.client import importing
 from gazenote.client.checks import Checks
 from gazenote.client.http import Http
 from gazenote.client.review import Review
+from gazenote.client.revisions import Revisions
 from gazenote.client.waiting import Report, ignore, require_working, wait_until
 from gazenote.client.writes import send_writes
 from gazenote.errors import GazenoteError
@@ -28,6 +29,7 @@ class Project:
         self.path = f"/projects/{project.id}"
         self.review = Review(http, self)
         self.checks = Checks(http, self)
+        self.revisions = Revisions(http, self)
         self._http = http
 
     def configure(
@@ -107,6 +109,10 @@ class Project:
     def recording(self, name: str) -> schemas.Recording:
         failed_last = sorted(self.recordings(), key=lambda recording: recording.state == "failed")
         return _named(failed_last, name, "recording")
+
+    def set_participant(self, recording: str, pseudonym: str) -> schemas.Recording:
+        path = f"{self.path}/recordings/{self.recording(recording).id}"
+        return self._http.call(schemas.Recording, "PATCH", path, json={"participant": pseudonym})
 
     def fixations(self, recording: str) -> schemas.Fixations:
         path = f"{self.path}/recordings/{self.recording(recording).id}/fixations"

@@ -1,10 +1,11 @@
 """What all bodies are made of."""
 
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
+from gazenote.errors import BadInput
 from gazenote.names import MAX_NAME_LENGTH, tidy
 
 
@@ -49,6 +50,19 @@ RelativePath = Annotated[
 
 class Input(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def checked(cls, values: object) -> Self:
+        """For values that a user typed."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise BadInput(explain(error)) from error
+
+
+def explain(error: ValidationError) -> str:
+    causes = [f"{'.'.join(map(str, e['loc'])) or 'The request'}: {e['msg']}" for e in error.errors()[:3]]
+    return "; ".join(causes).replace("Value error, ", "") + "."
 
 
 class Output(BaseModel):

@@ -16,7 +16,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from gazenote.errors import BadInput
-from gazenote.schemas import User
+from gazenote.schemas import User, explain
 from gazenote_api.backend import Backend
 from gazenote_api.errors import NotFound, TooLarge
 from gazenote_api.health import Health
@@ -107,7 +107,7 @@ class Endpoint:
             if "content" in self.types:
                 arguments["content"] = await self._read_body(request)
         except ValidationError as error:
-            raise BadInput(_explain(error)) from error
+            raise BadInput(explain(error)) from error
         result = await self.handler(call, **arguments)
         if isinstance(result, Response):
             return result
@@ -148,8 +148,3 @@ class Routes(list[Endpoint]):
 
 def json_response(model: BaseModel, status: int = 200) -> Response:
     return Response(model.model_dump_json(), status, media_type="application/json")
-
-
-def _explain(error: ValidationError) -> str:
-    causes = [f"{'.'.join(map(str, e['loc'])) or 'The request'}: {e['msg']}" for e in error.errors()[:3]]
-    return "; ".join(causes).replace("Value error, ", "") + "."
