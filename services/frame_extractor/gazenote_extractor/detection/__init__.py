@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 
 from gazenote.extraction import Camera
-from gazenote.schemas import Detection
+from gazenote.schemas import Detection, DispersionDetection, FlowDetection, VelocityDetection
+from gazenote_extractor.detection.dispersion import find_by_dispersion
+from gazenote_extractor.detection.lens import Lens
 from gazenote_extractor.detection.motion import Motion
+from gazenote_extractor.detection.speed import find_by_flow, find_by_velocity
+from gazenote_extractor.detection.track import Track
 from gazenote_extractor.frame_index import Floats
 from gazenote_extractor.gaze import Samples
 
@@ -23,4 +27,17 @@ def detect(
     gaze: Samples, size_px: tuple[int, int], camera: Camera | None, detection: Detection, motion: Motion | None
 ) -> Detected:
     """`motion` is None if the detection does not follow the head, or there is no video."""
-    raise NotImplementedError
+    lens = Lens.of(camera, size_px)
+    motion = motion if detection.follow_head else None
+    match detection:
+        case VelocityDetection():
+            track = Track.of(gaze, gaze.is_valid, is_cut_by_loss=True)
+            runs = find_by_velocity(track, lens, motion, detection)
+        case DispersionDetection():
+            track = Track.of(gaze, gaze.is_valid & (gaze.confidence > detection.min_confidence))
+            runs = find_by_dispersion(track, lens, motion, detection)
+        case FlowDetection():
+            track = Track.of(gaze, gaze.is_valid).resampled(5)
+            runs = find_by_flow(track, lens, motion, detection)
+    x_px, y_px = runs.means(track.px).T
+    return Detected(track.time_ms[runs.firsts], track.time_ms[runs.lasts], x_px, y_px)

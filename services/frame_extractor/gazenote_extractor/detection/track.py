@@ -1,0 +1,68 @@
+"""The usable gaze samples, in stretches that have no gap."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from gazenote_extractor.detection.runs import Runs
+from gazenote_extractor.frame_index import Flags, Floats, Ints
+from gazenote_extractor.gaze import Samples
+from gazenote_extractor.timing import usual_step_ms
+
+# A gap is a step of over 2.5 usual ones. But under 75 ms no look elsewhere fits in, and over 150 ms a blink does.
+_GAP_STEPS = 2.5
+_GAP_BOUNDS_MS = (75, 150)
+
+
+@dataclass(frozen=True)
+class Track:
+    time_ms: Floats  # strictly ascending
+    px: Floats  # a row of x and y for each sample
+    is_link: Flags  # for each step, whether it stays within a stretch
+
+    @classmethod
+    def of(cls, gaze: Samples, is_usable: Flags, *, is_cut_by_loss: bool = False) -> Self:
+        """Samples with the same time become their mean."""
+        all_ms, moments = np.unique(gaze.time_ms, return_inverse=True)
+        moments, counts = moments[is_usable], np.bincount(moments[is_usable])
+        kept = np.flatnonzero(counts)
+        sums = [np.bincount(moments, column[is_usable])[kept] for column in (gaze.x_px, gaze.y_px)]
+        is_link = np.diff(all_ms[kept]) <= np.clip(_GAP_STEPS * usual_step_ms(all_ms), *_GAP_BOUNDS_MS)
+        if is_cut_by_loss:
+            is_link &= np.diff(kept) == 1
+        return cls(all_ms[kept], np.stack(sums, axis=1) / counts[kept, None], is_link)
+
+    @cached_property
+    def stretch_numbers(self) -> Ints:
+        return np.cumsum(np.concatenate([[False], ~self.is_link]))[: len(self.time_ms)]
+
+    @cached_property
+    def stretch_bounds(self) -> tuple[Ints, Ints]:
+        """For each sample, the first and the last of its stretch."""
+        cuts = np.flatnonzero(~self.is_link)
+        firsts, lasts = np.append(0, cuts + 1), np.append(cuts, len(self.time_ms) - 1)
+        return firsts[self.stretch_numbers], lasts[self.stretch_numbers]
+
+    def neighbours(self, rows: Floats, offset: int) -> Floats:
+        """For each sample the row `offset` samples on, or the nearest to it within the stretch."""
+        return rows.take(np.clip(np.arange(len(rows)) + offset, *self.stretch_bounds), axis=0)
+
+    def resampled(self, step_ms: float) -> Self:
+        """Each stretch by itself, so that gaps cost nothing."""
+        stretches = Runs.linked_by(self.is_link)
+        first_ms, last_ms = self.time_ms[stretches.firsts], self.time_ms[stretches.lasts]
+        counts = ((last_ms - first_ms) // step_ms).astype(np.int64) + 1
+        places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+        time_ms = np.repeat(first_ms, counts) + places * step_ms
+        return type(self)(time_ms, interpolate(time_ms, self.time_ms, self.px), places[1:] > 0)
+
+    def lasting(self, runs: Runs, min_ms: float) -> Runs:
+        return runs.where(np.round(self.time_ms[runs.lasts] - self.time_ms[runs.firsts], 6) >= min_ms)
+
+
+def interpolate(at_ms: Floats, time_ms: Floats, rows: Floats) -> Floats:
+    if not len(time_ms):
+        return np.zeros((len(at_ms), rows.shape[1]))
+    return np.stack([np.interp(at_ms, time_ms, column) for column in rows.T], axis=1)
