@@ -41,7 +41,8 @@ class Project(Output):
     created_at: datetime
     recording_count: int
     fixation_count: int
-    labelled_count: int
+    excluded_count: int = Field(description="Those of the fixations that lie in an exclusion.")
+    labelled_count: int = Field(description="Without the labels of excluded fixations.")
     automatic_count: int = Field(description="Those of the labels that are automatic.")
 
 

@@ -5,6 +5,7 @@ import csv
 import io
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from itertools import compress
+from urllib.parse import quote
 from uuid import UUID
 
 from asyncpg import Record
@@ -27,7 +28,7 @@ Suggested = dict[int, tuple[int, float, int]]
 
 
 async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
-    yield _csv([_COLUMNS])
+    yield as_csv([_COLUMNS])
     for recording in await recordings.of_project(db, project_id):
         if recording.state == "ready":
             keys = RecordingKeys(project_id, recording.id, recording.revision)
@@ -37,7 +38,7 @@ async def fixations_csv(db: Db, project_id: UUID) -> AsyncIterator[str]:
             # Read last and with the removed ones, so that an AOI changed meanwhile still has a name.
             names = await aois.names(db, project_id, with_removed=True)
             by_number = {check.number: check for check in await checks.of_project(db, project_id)}
-            yield await asyncio.to_thread(_csv, _rows(recording.name, labelled, suggested, names, by_number))
+            yield await asyncio.to_thread(as_csv, _rows(recording.name, labelled, suggested, names, by_number))
 
 
 def _suggested(ranked: Ranking, thresholds: dict[int, float]) -> Suggested:
@@ -73,7 +74,11 @@ def _rows(
         ]
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue()
+
+
+def download_headers(filename: str) -> dict[str, str]:
+    return {"content-disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}"}

@@ -214,7 +214,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project_id}/uploads": {
+    "/api/v1/projects/{project_id}/uploads/wanted": {
         parameters: {
             query?: never;
             header?: never;
@@ -222,6 +222,24 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
+        put?: never;
+        /** The indices of the paths that are worth listing in an upload. Nothing is stored. */
+        post: operations["find_wanted"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Your uploads whose files have not all been sent. */
+        get: operations["list_uploads"];
         put?: never;
         /** List the files of one or more recordings, and learn which of them to send. */
         post: operations["create_upload"];
@@ -242,7 +260,7 @@ export interface paths {
         get: operations["get_upload"];
         put?: never;
         post?: never;
-        /** Give up an upload that is not finished. */
+        /** Give up an upload that is being sent or read. Recordings that have been read from it stay. */
         delete: operations["cancel_upload"];
         options?: never;
         head?: never;
@@ -257,13 +275,15 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Send one wanted file. */
+        /** Send one wanted file, whole. */
         put: operations["put_file"];
         post?: never;
-        delete?: never;
+        /** Take a file off the listing, so that the upload can be finished without it. */
+        delete: operations["leave_file_out"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Send a piece of a wanted file. It may be sent again. A checksum that does not fit drops the upload. */
+        patch: operations["put_piece"];
         trace?: never;
     };
     "/api/v1/projects/{project_id}/uploads/{upload_id}/finish": {
@@ -454,6 +474,144 @@ export interface paths {
         post?: never;
         /** Give up the pending revision. */
         delete: operations["drop_revision"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/intervals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A recording's trials and exclusions, and the fixations that are excluded. */
+        get: operations["get_recording_intervals"];
+        put?: never;
+        /** Mark a trial or an exclusion. */
+        post: operations["add_interval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recordings/{recording_id}/intervals/{interval_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a trial or an exclusion, if it is still there. */
+        delete: operations["remove_interval"];
+        options?: never;
+        head?: never;
+        /** Change a trial or an exclusion. */
+        patch: operations["change_interval"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/intervals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's trials and exclusions, by recording and time. */
+        get: operations["list_intervals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/intervals/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Remove those of these intervals that are still there. */
+        post: operations["remove_intervals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/intervals/from-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make trials or exclusions from pairs of the recordings' events. */
+        post: operations["add_intervals_from_events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/intervals/exclude-outside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Exclude all that is outside the trials, in place of what this excluded before. */
+        post: operations["exclude_outside_trials"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/interval-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store intervals from a table with the columns recording, start_ms and end_ms, and kind, name and reason. */
+        post: operations["import_intervals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/exports/intervals.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One row for each trial and exclusion. It can be imported again. */
+        get: operations["export_intervals"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1454,6 +1612,63 @@ export interface components {
             /** Recording Count */
             recording_count: number;
         };
+        /**
+         * EventPairs
+         * @description Each start event pairs with the next end event. Letter case does not matter.
+         *
+         *     A `*` in a name matches any text. It names the interval, and where both names have one, it must match the same.
+         *     With the same name for both, each interval lasts from one such event to the next.
+         *     An interval from the recording's start lasts to the first such event, and one to its end starts at the last.
+         */
+        EventPairs: {
+            /**
+             * Recording Id
+             * @description Null for all of the project's recordings.
+             * @default null
+             */
+            recording_id?: string | null;
+            /**
+             * Preview
+             * @description Only say what would be stored.
+             * @default false
+             */
+            preview?: boolean;
+            /**
+             * Kind
+             * @default trial
+             * @enum {string}
+             */
+            kind?: "trial" | "exclusion";
+            /**
+             * Start
+             * @description An event's name. Null for from the recording's start.
+             * @default null
+             */
+            start?: string | null;
+            /**
+             * End
+             * @description An event's name. Null for up to the recording's end.
+             * @default null
+             */
+            end?: string | null;
+            /**
+             * Alternate
+             * @description With the same name for both: the events start and end in turn.
+             * @default false
+             */
+            alternate?: boolean;
+            /**
+             * Name
+             * @description Of the intervals. A `*` in it is what was matched, or else a count.
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
         /** Evidence */
         Evidence: {
             /**
@@ -1855,6 +2070,159 @@ export interface components {
             /** Members */
             members: components["schemas"]["NamedFixation"][];
         };
+        /** Interval */
+        Interval: {
+            /**
+             * Recording Id
+             * Format: uuid
+             */
+            recording_id: string;
+            /** Recording */
+            recording: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "trial" | "exclusion";
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+            /** Start Ms */
+            start_ms: number;
+            /** End Ms */
+            end_ms: number;
+            /** Fixation Count */
+            fixation_count: number;
+            /** Id */
+            id: number;
+        };
+        /** IntervalBatch */
+        IntervalBatch: {
+            /**
+             * Recording Id
+             * @description Null for all of the project's recordings.
+             * @default null
+             */
+            recording_id?: string | null;
+            /**
+             * Preview
+             * @description Only say what would be stored.
+             * @default false
+             */
+            preview?: boolean;
+        };
+        /**
+         * IntervalChange
+         * @description Fields that are left out stay as they are.
+         */
+        IntervalChange: {
+            /**
+             * Kind
+             * @default null
+             */
+            kind?: ("trial" | "exclusion") | null;
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Reason
+             * @default null
+             */
+            reason?: string | null;
+            /**
+             * Start Ms
+             * @default null
+             */
+            start_ms?: number | null;
+            /**
+             * End Ms
+             * @default null
+             */
+            end_ms?: number | null;
+        };
+        /** IntervalIds */
+        IntervalIds: {
+            /** Ids */
+            ids: number[];
+        };
+        /**
+         * IntervalOutcome
+         * @description What was stored, or what would be.
+         */
+        IntervalOutcome: {
+            /**
+             * Intervals
+             * @description The first 1,000 that were found, new or not.
+             */
+            intervals: components["schemas"]["IntervalSpan"][];
+            /** Added Count */
+            added_count: number;
+            /**
+             * Unchanged Count
+             * @description Those that were there already.
+             */
+            unchanged_count: number;
+            /**
+             * Removed Count
+             * @description Exclusions outside the trials that no longer fit the trials.
+             */
+            removed_count: number;
+            /**
+             * Added Ids
+             * @description Empty in a preview. Removing these takes the step back.
+             */
+            added_ids: number[];
+            /**
+             * Recording Count
+             * @description Of those in which intervals were found.
+             */
+            recording_count: number;
+            /**
+             * Passed Over
+             * @description The recordings with no such pair of events, or with no trial.
+             */
+            passed_over: string[];
+            /** Unpaired Start Count */
+            unpaired_start_count: number;
+            /** Unpaired End Count */
+            unpaired_end_count: number;
+            /**
+             * Warnings
+             * @description Sentences on what was passed over, unpaired or looks wrong.
+             */
+            warnings: string[];
+        };
+        /**
+         * IntervalSpan
+         * @description Holds the fixations whose midpoint is from `start_ms` to before `end_ms`.
+         */
+        IntervalSpan: {
+            /**
+             * Recording Id
+             * Format: uuid
+             */
+            recording_id: string;
+            /** Recording */
+            recording: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "trial" | "exclusion";
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+            /** Start Ms */
+            start_ms: number;
+            /** End Ms */
+            end_ms: number;
+            /** Fixation Count */
+            fixation_count: number;
+        };
         /** LabelChange */
         LabelChange: {
             /** Fixation Id */
@@ -2215,6 +2583,29 @@ export interface components {
              */
             sample_size?: number | null;
         };
+        /**
+         * NewInterval
+         * @description A recording has one interval with the same kind, name and times, however often it is sent.
+         */
+        NewInterval: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "trial" | "exclusion";
+            /** Name */
+            name: string;
+            /**
+             * Reason
+             * @description Why it is excluded.
+             * @default
+             */
+            reason?: string;
+            /** Start Ms */
+            start_ms: number;
+            /** End Ms */
+            end_ms: number;
+        };
         /** NewProject */
         NewProject: {
             /** Name */
@@ -2240,6 +2631,20 @@ export interface components {
              * @default null
              */
             name?: string | null;
+            /**
+             * Names
+             * @description For several, by their folder's path, with `//NAME` after it for one of a table's recordings.
+             * @default {}
+             */
+            names?: {
+                [key: string]: string;
+            };
+            /**
+             * Resume
+             * @description Go on from your earlier upload of the same paths and sizes, if there is one. Then send a last piece, even an empty one, of every file in `received`, so that its content is compared.
+             * @default false
+             */
+            resume?: boolean;
         };
         /**
          * NextRequest
@@ -2335,6 +2740,11 @@ export interface components {
             accuracy: number;
             /** Chance */
             chance: number;
+        };
+        /** Paths */
+        Paths: {
+            /** Paths */
+            paths: string[];
         };
         /**
          * PendingRevision
@@ -2575,6 +2985,16 @@ export interface components {
              */
             vendor_time: string;
         };
+        /** RecordingIntervals */
+        RecordingIntervals: {
+            /**
+             * Intervals
+             * @description In time order.
+             */
+            intervals: components["schemas"]["Interval"][];
+            /** Excluded Positions */
+            excluded_positions: number[];
+        };
         /** Review */
         Review: {
             /** Target */
@@ -2720,6 +3140,20 @@ export interface components {
              */
             undoes: string;
         };
+        /** UnfinishedUpload */
+        UnfinishedUpload: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Received Bytes */
+            received_bytes: number;
+            /** Total Bytes */
+            total_bytes: number;
+        };
         /** Upload */
         Upload: {
             /**
@@ -2738,10 +3172,23 @@ export interface components {
              */
             wanted: number[];
             /**
+             * Received
+             * @description While receiving: the bytes that have arrived of each file that is of use, by its index.
+             */
+            received: {
+                [key: string]: number;
+            };
+            /**
              * Outcomes
-             * @description Once done. What could not be read is a failed recording.
+             * @description Grows as the recordings are read. What could not be read is a failed recording.
              */
             outcomes: components["schemas"]["UploadOutcome"][];
+            /**
+             * Warning
+             * @description About the listing, in the answer to it.
+             * @default null
+             */
+            warning: string | null;
         };
         /** UploadOutcome */
         UploadOutcome: {
@@ -3502,6 +3949,72 @@ export interface operations {
             };
         };
     };
+    find_wanted: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Paths"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnfinishedUpload"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     create_upload: {
         parameters: {
             query?: never;
@@ -3602,6 +4115,75 @@ export interface operations {
     put_file: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                upload_id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    leave_file_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                upload_id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_piece: {
+        parameters: {
+            query?: {
+                offset?: number;
+                crc32?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -4038,6 +4620,348 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recording_intervals: {
+        parameters: {
+            query?: {
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingIntervals"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_interval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInterval"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interval"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_interval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+                interval_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_interval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+                recording_id: string;
+                interval_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntervalChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interval"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_intervals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Interval"][];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_intervals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntervalIds"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_intervals_from_events: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EventPairs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IntervalOutcome"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exclude_outside_trials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntervalBatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IntervalOutcome"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_intervals: {
+        parameters: {
+            query?: {
+                filename?: string;
+                kind?: ("trial" | "exclusion") | null;
+                preview?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/csv": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IntervalOutcome"];
+                };
+            };
+            /** @description What is wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_intervals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
             };
             /** @description What is wrong */
             default: {

@@ -11,7 +11,7 @@ from gazenote.keys import RecordingKeys
 from gazenote.schemas import FixationSettings, FixationSource, NewRevision, PendingRevision
 from gazenote_api.errors import Conflict
 from gazenote_api.revisions import heirs
-from gazenote_api.store import fixations, jobs, projects, revisions
+from gazenote_api.store import fixations, intervals, jobs, projects, revisions
 from gazenote_api.store.database import Db
 from gazenote_api.store.revisions import Current, Pending
 
@@ -53,7 +53,7 @@ def _found_in(now: Current, settings: FixationSettings) -> int | None:
     if settings.detection is None:
         raise BadInput("This recording came without fixations, so it needs a method of detection.")
     if now.source.gaze is None:
-        raise BadInput("This recording came without gaze samples, so fixations cannot be detected.")
+        raise BadInput("No gaze samples are known for this recording, so fixations cannot be detected.")
     return None
 
 
@@ -96,6 +96,7 @@ async def switch(db: Db, blobs: ObjectStore, now: Current, pending: Pending) -> 
         await heirs.hand_on(db, plan, now.keys, pending.keys, pending.user_id)
     await revisions.make_current(db, now, pending, table)
     await projects.note_other_recordings(db, now.keys.project_id)
+    await intervals.refresh(db, now.keys.project_id, now.keys.recording_id)
 
 
 async def _plan(db: Db, blobs: ObjectStore, now: Current, pending: Pending) -> heirs.Plan:

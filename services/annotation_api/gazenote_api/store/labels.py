@@ -62,8 +62,9 @@ async def append(db: Db, action: Action, labels: Sequence[NewLabel], layer: str 
             RETURNING *
         )
         INSERT INTO labels (fixation_id, layer, project_id, recording_id, position, aoi_id, source, authority,
-            event_number, check_number)
-        SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number, check_number
+            event_number, check_number, excluded)
+        SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number, check_number,
+            f.excluded
         FROM events JOIN fixations f ON f.id = fixation_id
         ON CONFLICT (fixation_id, layer) DO UPDATE SET aoi_id = excluded.aoi_id, source = excluded.source,
             authority = excluded.authority, event_number = excluded.event_number, check_number = excluded.check_number

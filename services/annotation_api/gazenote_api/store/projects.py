@@ -9,7 +9,8 @@ _SELECT = """
         SELECT count(*) AS labelled_count, count(*) FILTER (WHERE source = 'automatic') AS automatic_count
         FROM live_labels WHERE project_id = p.id
     ) l, LATERAL (
-        SELECT count(*) AS recording_count, coalesce(sum(fixation_count), 0) AS fixation_count
+        SELECT count(*) AS recording_count, coalesce(sum(fixation_count), 0) AS fixation_count,
+            coalesce(sum(excluded_count), 0) AS excluded_count
         FROM recordings WHERE project_id = p.id AND state <> 'failed'
     ) r
 """

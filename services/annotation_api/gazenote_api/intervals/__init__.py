@@ -1,0 +1,1 @@
+"""Trials and exclusions: where they come from, and which fixations they hold."""
