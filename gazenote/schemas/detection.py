@@ -1,13 +1,14 @@
 """The methods that find fixations in gaze samples. The defaults are their vendors'."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from gazenote.schemas.base import Input
 
 _Span = Annotated[float, Field(ge=0, le=5000)]
 _Angle = Annotated[float, Field(ge=0, le=30)]
+_Confidence = Annotated[float, Field(ge=0, lt=1, description="Samples up to this confidence are passed over.")]
 
 
 class _Method(Input):
@@ -23,6 +24,7 @@ class VelocityDetection(_Method):
     join_gap_ms: _Span = Field(75, description="Fixations this close in time, and in angle, become one.")
     join_deg: _Angle = 0.5
     min_ms: _Span = Field(60, description="Shorter fixations are dropped.")
+    min_confidence: _Confidence = 0.6
     follow_head: bool = Field(False, description="Take the picture's own motion out of the gaze first.")
 
 
@@ -33,8 +35,14 @@ class DispersionDetection(_Method):
     max_deg: float = Field(1.5, gt=0, le=30, description="The widest angle between two samples of a fixation.")
     min_ms: _Span = 80
     max_ms: float | None = Field(220, gt=0, le=60_000, description="A longer look is cut into several. Null for never.")
-    min_confidence: float = Field(0.6, ge=0, lt=1, description="Samples up to this confidence are passed over.")
+    min_confidence: _Confidence = 0.6
     follow_head: bool = True
+
+    @model_validator(mode="after")
+    def _check_durations(self) -> Self:
+        if self.max_ms is not None and self.max_ms < self.min_ms:
+            raise ValueError("The longest fixation (max_ms) cannot be shorter than the shortest (min_ms).")
+        return self
 
 
 class FlowDetection(_Method):
@@ -46,6 +54,7 @@ class FlowDetection(_Method):
     join_gap_ms: _Span = 20
     join_deg: _Angle = 2
     min_ms: _Span = 70
+    min_confidence: _Confidence = 0.6
     follow_head: bool = True
 
 

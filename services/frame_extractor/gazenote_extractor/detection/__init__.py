@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gazenote.extraction import Camera
 from gazenote.schemas import Detection, DispersionDetection, FlowDetection, VelocityDetection
 from gazenote_extractor.detection.dispersion import find_by_dispersion
 from gazenote_extractor.detection.lens import Lens
 from gazenote_extractor.detection.motion import Motion
-from gazenote_extractor.detection.speed import find_by_flow, find_by_velocity
+from gazenote_extractor.detection.speed import FLOW_STEP_MS, find_by_flow, find_by_velocity
 from gazenote_extractor.detection.track import Track
 from gazenote_extractor.frame_index import Floats
 from gazenote_extractor.gaze import Samples
@@ -27,17 +29,20 @@ def detect(
     gaze: Samples, size_px: tuple[int, int], camera: Camera | None, detection: Detection, motion: Motion | None
 ) -> Detected:
     """`motion` is None if the detection does not follow the head, or there is no video."""
-    lens = Lens.of(camera, size_px)
-    motion = motion if detection.follow_head else None
+    longest_loss_ms = detection.window_ms if isinstance(detection, VelocityDetection) else np.inf
+    track = Track.of(gaze, detection.min_confidence, longest_loss_ms)
+    if isinstance(detection, FlowDetection) and track.is_link.any():
+        track = track.resampled(FLOW_STEP_MS)
+    if not track.is_link.any():
+        return Detected(*np.empty((4, 0)))
+
+    lens, motion = Lens.of(camera, size_px), motion if detection.follow_head else None
     match detection:
         case VelocityDetection():
-            track = Track.of(gaze, gaze.is_valid, is_cut_by_loss=True)
             runs = find_by_velocity(track, lens, motion, detection)
         case DispersionDetection():
-            track = Track.of(gaze, gaze.is_valid & (gaze.confidence > detection.min_confidence))
             runs = find_by_dispersion(track, lens, motion, detection)
         case FlowDetection():
-            track = Track.of(gaze, gaze.is_valid).resampled(5)
             runs = find_by_flow(track, lens, motion, detection)
     x_px, y_px = runs.means(track.px).T
     return Detected(track.time_ms[runs.firsts], track.time_ms[runs.lasts], x_px, y_px)

@@ -2,30 +2,28 @@
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from gazenote.schemas import DispersionDetection
 from gazenote_extractor.detection.head import picture_steps, steady_directions
 from gazenote_extractor.detection.lens import Lens, lengths
 from gazenote_extractor.detection.motion import Motion
 from gazenote_extractor.detection.runs import Runs
-from gazenote_extractor.detection.track import Track
-from gazenote_extractor.frame_index import Floats, Ints
+from gazenote_extractor.detection.track import ROUNDING_MS, Track
+from gazenote_extractor.frame_index import Flags, Floats, Ints
 from gazenote_extractor.heartbeat import beat
 
 _BLOCK = 96
 _PROBED_LAGS = 16
-_ROUNDING_MS = 1e-6
 _EARLIER = np.tri(_BLOCK, dtype=bool)
 
 
 def find_by_dispersion(track: Track, lens: Lens, motion: Motion | None, detection: DispersionDetection) -> Runs:
-    time_ms, directions = track.time_ms, steady_directions(track.px, picture_steps(track, motion), lens)
+    time_ms, directions = track.time_ms, steady_directions(track.px, picture_steps(track, lens, motion), lens)
     chord = 2 * np.sin(np.radians(detection.max_deg) / 2)
     # For a fixation that starts at each sample, the earliest and the latest that it can end at.
-    earliest = np.maximum(time_ms.searchsorted(time_ms + detection.min_ms - _ROUNDING_MS), np.arange(len(time_ms)) + 1)
-    latest = time_ms.searchsorted(time_ms + (detection.max_ms or np.inf) + _ROUNDING_MS, "right") - 1
-    latest = np.minimum(np.maximum(latest, earliest), track.stretch_bounds[1])
+    earliest = np.maximum(time_ms.searchsorted(time_ms + detection.min_ms - ROUNDING_MS), np.arange(len(time_ms)) + 1)
+    latest = time_ms.searchsorted(time_ms + (detection.max_ms or np.inf) + ROUNDING_MS, "right") - 1
+    latest = np.minimum(latest, track.stretch_bounds[1])
     starts = _possible_starts(directions, chord, earliest, latest)
 
     found, place = [], 0
@@ -35,9 +33,10 @@ def find_by_dispersion(track: Track, lens: Lens, motion: Motion | None, detectio
         last = first + _count_close(directions[first : latest[first] + 1], chord) - 1
         if last >= earliest[first]:
             found.append((first, last))
-            place = int(starts.searchsorted(last + 1))
-        else:
-            place += 1
+        else:  # nor can one start up to the last sample that is too far from the next
+            is_far = _are_far(directions[last + 1 : last + 2], directions[first : last + 1], chord)[0]
+            last = first + np.flatnonzero(is_far).max(initial=0)
+        place = int(starts.searchsorted(last + 1))
     return Runs(*np.array(found, np.int64).reshape(-1, 2).T)
 
 
@@ -60,17 +59,22 @@ def _count_close(directions: Floats, chord: float) -> int:
     outline = directions[:0]
     for start in range(0, len(directions), _BLOCK):
         block = directions[start : start + _BLOCK]
-        is_far = ((cdist(block, block) > chord) & _EARLIER[: len(block), : len(block)]).any(axis=1)
+        is_far = (_are_far(block, block, chord) & _EARLIER[: len(block), : len(block)]).any(axis=1)
         if start:
             outline = _outline(np.concatenate([outline, directions[start - _BLOCK : start]]))
-            is_far |= (cdist(block, outline) > chord).any(axis=1)
+            is_far |= _are_far(block, outline, chord).any(axis=1)
         if is_far.any():
             return start + int(is_far.argmax())
     return len(directions)
 
 
+def _are_far(rows: Floats, columns: Floats, chord: float) -> Flags:
+    rows, columns = rows - rows[0], columns - rows[0]
+    are_far: Flags = lengths(rows)[:, None] ** 2 + lengths(columns) ** 2 - 2 * rows @ columns.T > chord**2
+    return are_far
+
+
 def _outline(directions: Floats) -> Floats:
     """Only these can be the farthest from another, so a long look costs no more than several short ones."""
-    return directions[
-        cv2.convexHull((directions - directions[0])[:, :2].astype(np.float32), returnPoints=False).ravel()
-    ]
+    corners = cv2.convexHull((directions - directions[0])[:, :2].astype(np.float32), returnPoints=False)
+    return directions.take(corners.ravel().astype(np.int64), axis=0)

@@ -8,12 +8,15 @@ from gazenote_extractor.detection.track import Track, interpolate
 from gazenote_extractor.frame_index import Floats
 
 
-def picture_steps(track: Track, motion: Motion | None) -> Floats:
-    """For each sample, how far the picture has moved since the sample before, in pixels."""
-    if motion is None:
-        return np.zeros_like(track.px)
-    path_px = interpolate(track.time_ms, motion.time_ms, np.cumsum([motion.x_px, motion.y_px], axis=1).T)
-    return np.diff(path_px, axis=0, prepend=path_px[:1])
+def picture_steps(track: Track, lens: Lens, motion: Motion | None) -> Floats:
+    """For each sample, how far the picture has moved under the gaze since the sample before, in pixels."""
+    steps_px = np.zeros_like(track.px)
+    if motion is not None:
+        totals = motion.warps.cumsum(axis=0)
+        for column, factor in enumerate([*track.px.clip(0, lens.size_px).T[:, :, None], 1]):
+            path = interpolate(track.time_ms, motion.time_ms, totals[:, :, column])
+            steps_px += np.diff(path, axis=0, prepend=path[:1]) * factor
+    return steps_px
 
 
 def steady_directions(px: Floats, steps_px: Floats, lens: Lens) -> Floats:

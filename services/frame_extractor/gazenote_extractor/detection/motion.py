@@ -1,23 +1,33 @@
 """How the picture moves from frame to frame, which is how the head turns."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
+import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from cv2.typing import MatLike
 
+from gazenote_extractor.detection.warp import find_warp
 from gazenote_extractor.footage import Footage, Part
-from gazenote_extractor.frame_index import Floats, pack_arrays
+from gazenote_extractor.frame_index import NO_FRAME, Floats, pack_arrays
 from gazenote_extractor.video import open_video
+
+_MAX_SIDE_PX = 300
+_LONGEST_STEP_MS = 250
+_MOST_JPEG_HALVINGS = 3
+_GREY_PLANE_FIRST = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p"}
 
 
 @dataclass(frozen=True)
 class Motion:
     time_ms: Floats  # of each frame
-    x_px: Floats  # since the frame before; 0 where that is not known
-    y_px: Floats
+    # For each frame, a 2×3 matrix that gives from a point's x, y and 1 its shift since the frame before, in pixels.
+    # Zero where that is not known.
+    warps: Floats
 
     def to_bytes(self) -> bytes:
         return pack_arrays(vars(self))
@@ -29,25 +39,43 @@ class Motion:
 
 
 def measure_motion(footage: Footage) -> Motion:
-    x_px, y_px = np.concatenate([_steps(part) for part in footage.parts]).T
-    return Motion(footage.time_ms, x_px, y_px)
+    return Motion(footage.time_ms, np.concatenate([_warps(part) for part in footage.parts]))
 
 
-def _steps(part: Part) -> Floats:
-    index, reformatter = part.index, VideoReformatter()
-    steps = np.zeros((index.frame_count, 2))
-    size = (192, 128) if index.quarter_turns % 2 == 0 else (128, 192)
-    grid = np.mgrid[8:192:16, 8:128:16].reshape(2, -1).T.astype(np.float32)
-    before, number = None, -2
+def _warps(part: Part) -> Floats:
+    time_ms, size_px = part.index.time_ms, np.array([part.index.width_px, part.index.height_px])
+    halvings = max(0, int(np.ceil(np.log2(size_px.max() / _MAX_SIDE_PX))))
+    warps = np.zeros((len(time_ms), 2, 3))
+    for (earlier, before), (number, after) in pairwise(_small_pictures(part, halvings)):
+        is_near = earlier < number and time_ms[number] - time_ms[earlier] <= _LONGEST_STEP_MS
+        if is_near and (warp := find_warp(before, after)) is not None:
+            scales = size_px / after.shape[::-1]
+            # Frames between the two, which could not be decoded, share the motion.
+            warps[earlier + 1 : number + 1] = warp * scales[:, None] / [*scales, 1] / (number - earlier)
+    return warps
+
+
+def _small_pictures(part: Part, halvings: int) -> Iterator[tuple[int, MatLike]]:
+    """Grey and upright, with their frames' numbers."""
+    index = part.index
+    width_px, height_px = (max(1, side_px >> halvings) for side_px in (index.width_px, index.height_px))
+    stored_px = (height_px, width_px) if index.quarter_turns % 2 else (width_px, height_px)
     with open_video(part.video) as video:
+        codec = video.stream.codec_context
+        # Shortcuts whose flaws do not show in so small a picture.
+        codec.options = {"skip_loop_filter": "all"}
+        if codec.name == "mjpeg":
+            codec.options = {"lowres": str(min(halvings, _MOST_JPEG_HALVINGS))}
         for frame in video.decode(index.packet_frames, index.packets_needed_for_all):
-            if frame.pts is None or frame.pts < 0:
-                continue
-            small = reformatter.reformat(frame, *size, format="gray", interpolation="AREA", threads=1).to_ndarray()
-            picture = np.ascontiguousarray(np.rot90(small, index.quarter_turns))
-            if before is not None and frame.pts == number + 1:
-                moved, found, _ = cv2.calcOpticalFlowPyrLK(before, picture, grid, grid.copy(), winSize=(15, 15))
-                if found.mean() > 0.5:
-                    steps[frame.pts] = np.median((moved - grid)[found.ravel() > 0], axis=0)
-            before, number = picture, frame.pts
-    return steps * (index.width_px / 192, index.height_px / 128)
+            if frame.pts is not None and frame.pts != NO_FRAME:
+                yield frame.pts, np.ascontiguousarray(np.rot90(_shrunk(frame, stored_px), index.quarter_turns))
+
+
+def _shrunk(frame: av.VideoFrame, size_px: tuple[int, int]) -> MatLike:
+    """Halving the decoder's own plane again and again is four times as fast as scaling it in one go."""
+    plane = (frame if frame.format.name in _GREY_PLANE_FIRST else frame.reformat(format="gray")).planes[0]
+    rows = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
+    picture: MatLike = rows[: plane.height, : plane.width]
+    while picture.shape[1] >= 2 * size_px[0] and len(picture) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture, size_px)
