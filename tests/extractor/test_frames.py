@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazenote.chunks import CROP_PX
-from gazenote.errors import BadInput
+from gazenote_extractor.decoding import map_frames
 from gazenote_extractor.files import File
 from gazenote_extractor.probe import probe_video
-from gazenote_extractor.video import read_frames
 from tests.extractor.uploads import played_frames
 from tests.videos import draw_numbered_frame, read_frame_number, write_numbered_video, write_plain_recording
 
@@ -100,9 +99,8 @@ def test_any_choice_of_frames_is_read_exactly(tmp_path, kind):
     @settings(max_examples=30)
     @given(st.lists(st.integers(0, 99), max_size=6))
     def check(wanted):
-        frames = read_frames(video, index, wanted)
-        read = [(number, read_frame_number(frame.to_ndarray(format="bgr24"))) for number, frame in frames]
-        assert read == [(number, number) for number in sorted(set(wanted))]
+        read = map_frames(video, index, wanted, lambda _, frame: read_frame_number(frame.to_ndarray(format="bgr24")))
+        assert list(read) == [(number, number) for number in sorted(set(wanted))]
 
     check()
 
@@ -111,7 +109,7 @@ def test_groups_without_a_wanted_frame_are_not_decoded(tmp_path):
     video = write_numbered_video(tmp_path / "v.mp4", TIMES_MS, options={"g": "10", "bf": "0", "sc_threshold": "0"})
     index = probe_video(File(video, "v.mp4")).index
 
-    assert np.flatnonzero(index.packets_needed_for(np.array([21, 23, 70]))).tolist() == [20, 21, 22, 23, 70]
+    assert index.runs_for(np.array([21, 23, 70])) == [range(20, 24), range(70, 71)]
 
 
 def test_frames_that_the_camera_dropped_from_an_avi_shift_no_other(tmp_path, upload):
@@ -157,7 +155,7 @@ def test_unsorted_overlapping_and_frameless_fixations_keep_their_images_across_c
     assert uploaded.numbers_on_stills(recording) == table.frames
     assert [bool(crop) for crop in uploaded.images(recording, "crops")] == [f is not None for f in table.frames]
     assert 0 < table.frames.count(None) < 100
-    assert f"No frame for {table.frames.count(None)} of 200 fixations" in recording.warnings[0]
+    assert f"No frame for {table.frames.count(None)} of 200 fixations" in table.warnings[0]
 
 
 @pytest.mark.parametrize("rotation", [0, 90])
@@ -222,17 +220,16 @@ def blank_packet(video, place, header_bytes=0):
 
 
 @pytest.mark.parametrize(("frame", "is_spoilt"), [(29, False), (30, True), (33, True), (36, False)])
-def test_damage_is_an_error_only_for_the_frames_that_it_spoils(tmp_path, upload, frame, is_spoilt):
+def test_damage_costs_only_the_frames_that_it_spoils(tmp_path, upload, frame, is_spoilt):
     video = recording_with(tmp_path / "walk", [5, frame, 80], options={"g": "12", "bf": "0", "sc_threshold": "0"})
     blank_packet(video, 30)
     uploaded = upload(video.parent)
     recording = uploaded.only_recording()
 
-    if is_spoilt:
-        with pytest.raises(BadInput, match=rf"^walk/video.mp4 is damaged: frame {frame}, at 1\.\d\d s"):
-            uploaded.extract(recording)
-    else:
-        assert uploaded.numbers_on_stills(recording) == [5, frame, 80]
+    assert uploaded.numbers_on_stills(recording) == [5, None if is_spoilt else frame, 80]
+    table = uploaded.fixations(recording)
+    assert table.frames == [5, None if is_spoilt else frame, 80]
+    assert ["walk/video.mp4 is damaged: the frames of 1 of 3" in each for each in table.warnings] == [True] * is_spoilt
 
 
 def test_a_frame_lost_from_a_file_without_timestamps_is_an_error_not_a_shift(tmp_path, upload):

@@ -51,18 +51,21 @@ class FrameIndex:
         """Up to the last that is shown. A cut-off one after it would make the decoder drop the frames that it holds."""
         return np.arange(len(self.packet_frames)) <= int(np.flatnonzero(self.packet_frames != NO_FRAME)[-1])
 
-    def packets_needed_for(self, frames: Ints) -> Flags:
-        """For each frame, the packets from its keyframe up to its own."""
+    def runs_for(self, frames: Ints) -> list[range]:
+        """The packets from each frame's keyframe up to its own, as runs that can each be decoded alone, in order."""
         shown = np.flatnonzero(self.packet_frames != NO_FRAME)
         ends = shown[np.argsort(self.packet_frames[shown])][frames]
         keys = np.union1d([0], np.flatnonzero(self.packet_is_key))
         groups = np.searchsorted(keys, ends, side="right") - 1
         # In an open group, frames that are shown before the keyframe also need the group before.
         groups = np.maximum(0, groups - (self.packet_frames[keys[groups]] > frames))
-        changes = np.zeros(len(self.packet_frames) + 1, np.int64)
-        np.add.at(changes, keys[groups], 1)
-        np.add.at(changes, ends + 1, -1)
-        return np.cumsum(changes[:-1]) > 0
+        runs: list[range] = []
+        for start, stop in sorted(zip(keys[groups].tolist(), (ends + 1).tolist(), strict=True)):
+            if runs and start < runs[-1].stop:
+                runs[-1] = range(runs[-1].start, max(stop, runs[-1].stop))
+            else:
+                runs.append(range(start, stop))
+        return runs
 
     def to_bytes(self) -> bytes:
         return pack_arrays(vars(self))

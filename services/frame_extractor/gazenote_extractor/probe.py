@@ -6,17 +6,17 @@ from itertools import islice
 
 import av
 import numpy as np
-from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
 from gazenote_extractor.files import File
 from gazenote_extractor.frame_index import NO_FRAME, FrameIndex, Ints
-from gazenote_extractor.video import OpenVideo, first_frame, open_video
+from gazenote_extractor.timing import find_holes
+from gazenote_extractor.video import OpenVideo, Packet, first_frame, open_video
 
 MAX_FRAMES = 10_000_000
 
-_DEMUXERS_WITHOUT_CLOCK = ("mjpeg", "jpeg_pipe")
+_DEMUXERS_WITHOUT_CLOCK = ("mjpeg", "jpeg_pipe", "h264")
 # To reach a frame, a browser decodes from the keyframe before it.
 _MAX_PIXELS_PER_SEEK = 64 * 1920 * 1080
 
@@ -34,7 +34,7 @@ class Probe:
     first_ms: float  # the time that the file gives its first frame
     has_clock: bool
     is_cut_short: bool
-    is_web_ready: bool  # a silent MP4 that starts at 0, with its own index at the front
+    is_web_ready: bool  # a silent MP4 that starts at 0 and has no holes, with its own index at the front
 
 
 def probe_video(file: File) -> Probe:
@@ -42,6 +42,8 @@ def probe_video(file: File) -> Probe:
     quarter_turns = round(first.rotation / 90) % 4
     with open_video(file) as video:
         packets, is_cut_short = _list_packets(file, video)
+        start = _first_sound_packet(first, packets)
+        packets["is_key"][:start], packets["is_key"][start] = False, packets["is_key"][start] or first.key_frame
         in_order = _order_shown_packets(file, video, packets)
         packet_frames = np.full(len(packets), NO_FRAME)
         packet_frames[in_order] = np.arange(len(in_order))
@@ -54,11 +56,19 @@ def probe_video(file: File) -> Probe:
             width_px=first.height if quarter_turns % 2 else first.width,
             height_px=first.width if quarter_turns % 2 else first.height,
             quarter_turns=quarter_turns,
-            can_copy_stream=not is_cut_short and _suits_browsers(video, first, packets),
+            can_copy_stream=not is_cut_short and _suits_browsers(video, first, packets, start),
         )
         has_clock = video.container.format.name not in _DEMUXERS_WITHOUT_CLOCK
         first_ms = float(1000 * int(stamps[0]) * tick_s)
-        return Probe(index, first_ms, has_clock, is_cut_short, _is_web_ready(file, video, packets[in_order]))
+        is_web_ready = (
+            start == 0 and not find_holes(index.time_ms).any() and _is_web_file(file, video, packets[in_order])
+        )
+        return Probe(index, first_ms, has_clock, is_cut_short, is_web_ready)
+
+
+def _first_sound_packet(first: av.VideoFrame, packets: _Packets) -> int:
+    """Not always the first: Pupil Invisible can start a file with one that cannot be decoded."""
+    return first.pts if first.key_frame and first.pts is not None and 0 <= first.pts < len(packets) else 0
 
 
 def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:
@@ -91,12 +101,12 @@ def _describe_packets(video: OpenVideo) -> Iterator[tuple[int, int, bool, bool, 
         yield stamp, decode_stamp, packet.is_keyframe, is_idr, not (packet.is_discard or packet.is_corrupt), end_byte
 
 
-def _is_idr(packet: "av.Packet[VideoStream]") -> bool:
+def _is_idr(packet: Packet) -> bool:
     """Whether this is H.264, stored as in MP4, that starts afresh. Browsers go wrong seeking to other keyframes."""
     codec = packet.stream.codec_context
     if codec.name != "h264" or not (codec.extradata or b"").startswith(b"\x01"):
         return False
-    data, start = bytes(packet), 0
+    data, start = memoryview(packet), 0
     while start + 4 < len(data):  # each unit is its length in four bytes, then its type in five bits
         if data[start + 4] & 0x1F == _IDR_SLICE:
             return True
@@ -117,7 +127,7 @@ def _order_shown_packets(file: File, video: OpenVideo, packets: _Packets) -> Int
     return shown
 
 
-def _is_web_ready(file: File, video: OpenVideo, packets_in_order: _Packets) -> bool:
+def _is_web_file(file: File, video: OpenVideo, packets_in_order: _Packets) -> bool:
     return bool(
         len(video.container.streams) == 1
         and "mp4" in video.container.format.name
@@ -128,7 +138,8 @@ def _is_web_ready(file: File, video: OpenVideo, packets_in_order: _Packets) -> b
     )
 
 
-def _suits_browsers(video: OpenVideo, first: av.VideoFrame, packets: _Packets) -> bool:
+def _suits_browsers(video: OpenVideo, first: av.VideoFrame, packets: _Packets, start: int) -> bool:
+    all_are_shown, packets = packets["is_shown"].all(), packets[start:]
     longest_group = np.diff([*np.flatnonzero(packets["is_key"]), len(packets)]).max(initial=0)
     return bool(
         packets["is_idr"][0]
@@ -138,7 +149,7 @@ def _suits_browsers(video: OpenVideo, first: av.VideoFrame, packets: _Packets) -
         and not first.rotation
         and not first.interlaced_frame
         and video.stream.sample_aspect_ratio in (None, 0, 1)
-        and packets["is_shown"].all()
+        and all_are_shown
         and packets["stamp"].argmin() == 0
         and longest_group * first.width * first.height <= _MAX_PIXELS_PER_SEEK
     )

@@ -3,9 +3,9 @@
 import marshal
 import os
 import tempfile
-from collections import defaultdict, deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 import av
@@ -17,17 +17,15 @@ from cv2.typing import MatLike
 from gazenote.chunks import CHUNK_SIZE
 from gazenote.crops import cut_crop
 from gazenote.extraction import FixationTable
-from gazenote_extractor.files import File
-from gazenote_extractor.footage import Footage
+from gazenote_extractor.decoding import map_frames
+from gazenote_extractor.footage import Footage, Part
 from gazenote_extractor.frame_index import FrameIndex
-from gazenote_extractor.video import read_frames
 
 MAX_WIDTH_PX = 1280
 
 _STILL_QUALITY = 82
 _CROP_QUALITY = 92
-_ENCODER_THREADS = 3
-_FIXATIONS_IN_FLIGHT = 6
+_CROPS_AS_LARGE_AS_A_FRAME = 400
 
 Images = tuple[bytes, bytes]  # still and crop, as JPEG
 _NO_IMAGES = (b"", b"")
@@ -47,53 +45,52 @@ def upright_picture(frame: av.VideoFrame, index: FrameIndex, reformatter: VideoR
 
 
 def extract_chunks(footage: Footage, fixations: FixationTable) -> Iterator[list[Images]]:
-    """The fixations' images, chunk by chunk in order."""
-    count = len(fixations.frames)
-    rendered = (
-        images for part in footage.parts for images in _render_in_frame_order(part.video, part.index, fixations)
-    )
+    """The fixations' images, chunk by chunk in order. They are empty where no frame is there or can be decoded."""
+    frames = fixations.frames
+    rendered = (each for part in footage.parts for each in _render_in_frame_order(part, fixations))
+    reached = -1
     # A long fixation's frame can come after those of many that start later. Their images wait on disk.
     with tempfile.TemporaryFile() as waiting:
         offsets: dict[int, int] = {}
 
-        def images_of(row: int) -> Images:
+        def images_of(row: int, frame: int | None) -> Images:
+            nonlocal reached
             if row in offsets:
                 waiting.seek(offsets.pop(row))
                 return cast(Images, marshal.load(waiting))
-            for rendered_row, images in rendered:
+            while frame is not None and reached <= frame and (following := next(rendered, None)):
+                reached, rendered_row, images = following
                 if rendered_row == row:
                     return images
                 offsets[rendered_row] = waiting.seek(0, os.SEEK_END)
                 marshal.dump(images, waiting)
-            raise LookupError(row)
+            return _NO_IMAGES
 
-        for first in range(0, count, CHUNK_SIZE):
-            rows = range(first, min(count, first + CHUNK_SIZE))
-            yield [_NO_IMAGES if fixations.frames[row] is None else images_of(row) for row in rows]
+        for first in range(0, len(frames), CHUNK_SIZE):
+            yield [images_of(row, frame) for row, frame in enumerate(frames[first : first + CHUNK_SIZE], first)]
 
 
-def _render_in_frame_order(video: File, index: FrameIndex, fixations: FixationTable) -> Iterator[tuple[int, Images]]:
-    rows_by_frame = defaultdict(list)
+def _render_in_frame_order(part: Part, fixations: FixationTable) -> Iterator[tuple[int, int, Images]]:
+    """Frame, row and images of each fixation in this part."""
+    index, rows_by_frame = part.index, defaultdict(list)
     for row, number in enumerate(fixations.frames):
         if number is not None and 0 <= number - index.first_number < index.frame_count:
             rows_by_frame[number - index.first_number].append(row)
-    reformatter = VideoReformatter()
-    in_flight: deque[Future[tuple[int, Images]]] = deque()
+    tools = _ToolsOfThread()
 
-    def render(row: int, picture: MatLike, still: Future[bytes]) -> tuple[int, Images]:
-        crop = _jpeg(cut_crop(picture, fixations.x_px[row], fixations.y_px[row]), _CROP_QUALITY)
-        return row, (still.result(), crop)
+    def render(number: int, frame: av.VideoFrame) -> tuple[bytes, Iterable[bytes]]:
+        picture, rows = upright_picture(frame, index, tools.to_bgr), rows_by_frame[number]
+        crops = (_jpeg(cut_crop(picture, fixations.x_px[row], fixations.y_px[row]), _CROP_QUALITY) for row in rows)
+        return _still(picture, shown_size(index)), crops if len(rows) > _CROPS_AS_LARGE_AS_A_FRAME else [*crops]
 
-    with ThreadPoolExecutor(_ENCODER_THREADS) as pool:
-        for number, frame in read_frames(video, index, rows_by_frame):
-            picture = upright_picture(frame, index, reformatter)
-            still = pool.submit(_still, picture, shown_size(index))
-            for row in rows_by_frame[number]:
-                in_flight.append(pool.submit(render, row, picture, still))
-                if len(in_flight) > _FIXATIONS_IN_FLIGHT:
-                    yield in_flight.popleft().result()
-        for future in in_flight:
-            yield future.result()
+    for number, (still, crops) in map_frames(part.video, index, rows_by_frame, render):
+        for row, crop in zip(rows_by_frame[number], crops, strict=True):
+            yield index.first_number + number, row, (still, crop)
+
+
+class _ToolsOfThread(threading.local):
+    def __init__(self) -> None:
+        self.to_bgr = VideoReformatter()
 
 
 def _still(picture: MatLike, size: tuple[int, int]) -> bytes:

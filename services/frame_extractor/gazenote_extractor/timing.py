@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from gazenote_extractor.frame_index import NO_FRAME, Floats, Ints
+from gazenote_extractor.frame_index import NO_FRAME, Flags, Floats, Ints
+
+SHORTEST_HOLE_STEPS = 3
 
 _SHORTEST_HOLE_MS = 1000
-_SHORTEST_HOLE_STEPS = 3
 _LONE_FRAME_MS = 1000 / 30
 
 
@@ -16,6 +17,15 @@ def usual_step_ms(frame_ms: Floats) -> float:
 def duration_ms(frame_ms: Floats) -> float:
     """Up to the end of the last frame."""
     return float(frame_ms[-1]) + usual_step_ms(frame_ms)
+
+
+def find_holes(frame_ms: Floats) -> Flags:
+    """For each frame but the last, whether the next comes so late that nothing shows the time between."""
+    return np.diff(frame_ms) > _longest_step_ms(usual_step_ms(frame_ms))
+
+
+def _longest_step_ms(usual_ms: float) -> float:
+    return max(_SHORTEST_HOLE_MS, SHORTEST_HOLE_STEPS * usual_ms)
 
 
 def match_frames(frame_ms: Floats, start_ms: Floats, end_ms: Floats) -> Ints:
@@ -31,6 +41,6 @@ def match_frames(frame_ms: Floats, start_ms: Floats, end_ms: Floats) -> Ints:
     nearest = after - (since_ms <= until_ms)
 
     step_ms = usual_step_ms(frame_ms)
-    is_covered = since_ms + until_ms <= max(_SHORTEST_HOLE_MS, _SHORTEST_HOLE_STEPS * step_ms)
+    is_covered = since_ms + until_ms <= _longest_step_ms(step_ms)
     is_close = np.minimum(since_ms, until_ms) <= np.maximum(step_ms, (end_ms - start_ms) / 2)
     return np.where(is_covered | is_close, nearest, NO_FRAME)
