@@ -1,7 +1,7 @@
 """Where everything lies in the blob store. A key starts with its project and never holds a user's text."""
 
 from dataclasses import dataclass
-from uuid import UUID
+from uuid import UUID, uuid5
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,18 @@ class UploadKeys:
 
     def file(self, index: int) -> str:
         return f"{self.prefix}/files/{index}"
+
+    @property
+    def pieces(self) -> str:
+        return f"{self.prefix}/pieces"
+
+    def piece(self, index: int, offset: int) -> str:
+        """Only in a store that cannot append to a file."""
+        return f"{self.pieces}/{index}/{offset}"
+
+    def recording(self, place: str) -> "RecordingKeys":
+        """Of the recording that is read from this place in the upload."""
+        return RecordingKeys(self.project_id, uuid5(self.upload_id, place))
 
 
 @dataclass(frozen=True)

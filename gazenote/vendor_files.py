@@ -8,7 +8,7 @@ _DATA_SUFFIXES = frozenset(
     {".bin", ".csv", ".dtype", ".g3", ".gz", ".intrinsics", ".json", ".meta", ".npy", ".pldata", ".raw", ".time"}
     | {".tsv", ".txt", ".xlsx"}
 )
-_DATA_NAMES = frozenset({"participant"})
+_DATA_NAMES = frozenset({"gaze_mappers.msgpack", "participant"})
 
 # Patterns are in lower case. The eye cameras' files could identify a participant.
 _EYE_FILES = (
@@ -29,6 +29,11 @@ def is_wanted(path: PurePath) -> bool:
     readable = path.suffix.lower() in _DATA_SUFFIXES | VIDEO_SUFFIXES or path.name.lower() in _DATA_NAMES
     is_macos_shadow = path.name.startswith("._") or "__MACOSX" in path.parts
     return readable and not is_macos_shadow and not _matches(path, _EYE_FILES + _BULKY_FILES)
+
+
+def is_archive(path: PurePath) -> bool:
+    """A zip that may hold recordings. Pupil Labs' phones leave a zipped log in each of theirs."""
+    return _matches(path, ("*.zip",)) and not _matches(path, (".*", "*.log.zip"))
 
 
 def _matches(path: PurePath, patterns: tuple[str, ...]) -> bool:

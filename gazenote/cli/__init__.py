@@ -6,9 +6,10 @@ import typer
 
 from gazenote.cli import checks, fixations, labels, review
 from gazenote.cli.evaluate import evaluate
+from gazenote.cli.importing import import_recordings
 from gazenote.cli.inspect import inspect
 from gazenote.cli.model import copy_examples, model, similar, slips, threshold
-from gazenote.cli.project import export, import_recordings
+from gazenote.cli.project import export
 from gazenote.cli.up import up
 from gazenote.errors import GazenoteError
 

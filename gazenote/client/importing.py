@@ -1,18 +1,21 @@
-"""Finds recordings on disk, uploads each, and follows them until they are ready or have failed."""
+"""Uploads the recordings that were found on disk, and follows them until they are ready or have failed."""
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gazenote.client.http import ApiError, Http
-from gazenote.client.waiting import Outage, Report, persist, wait_until
+from gazenote.client.meter import Meter
+from gazenote.client.parcels import Parcel, problems_of
+from gazenote.client.transfer import Advance, Transfer
+from gazenote.client.waiting import Outage, Report, ignore, wait_until
 from gazenote.errors import BadInput
-from gazenote.names import as_text, name_after
 from gazenote.schemas import Recording, Services, Upload, UploadOutcome
 
 if TYPE_CHECKING:
+    from gazenote_extractor.archives import Search
     from gazenote_extractor.discovery import Found
 
 
@@ -24,23 +27,18 @@ class ImportResult:
     duplicate: bool = False
 
 
-@dataclass(frozen=True)
-class Search:
-    found: list["Found"]
-    failures: list[ImportResult]  # one for each path without a recording
+class Cancelled(KeyboardInterrupt):
+    """Ctrl-C during an import. The message says what became of it."""
 
 
-def search(paths: Iterable[str | os.PathLike[str]]) -> Search:
-    from gazenote_extractor.discovery import find_recordings, named_together
+def search(paths: Iterable[str | os.PathLike[str]], report: Report = ignore) -> AbstractContextManager["Search"]:
+    from gazenote_extractor.archives import recordings_under
 
-    found: list[Found] = []
-    failures = []
-    for path in paths:
-        try:
-            found += find_recordings(Path(path))
-        except BadInput as error:
-            failures.append(ImportResult(str(path), error=str(error)))
-    return Search(named_together(found), failures)
+    return recordings_under(paths, report)
+
+
+def failures_of(search: "Search") -> list[ImportResult]:
+    return [ImportResult(name, error=error) for name, error in search.failures]
 
 
 class Importer:
@@ -48,25 +46,21 @@ class Importer:
         self._http = http
         self._project_path = project_path
         self._report = report
-        self._scanning: list[Upload] = []
+        self._failures: list[ImportResult] = []
+        self._unread: list[Transfer] = []
+        self._sent_count = 0
         self._outcomes: list[UploadOutcome] = []
         self._recordings: list[Recording | None] = []
 
     def run(self, found: list["Found"]) -> list[ImportResult]:
-        failures = []
-        for number, recording in enumerate(found, 1):
-            try:
-                self._scanning.append(self._upload(recording, f"Uploading {recording.name} ({number} of {len(found)})"))
-            except BadInput as error:
-                failures.append(ImportResult(recording.name, error=str(error)))
-            except ApiError as error:
-                if error.is_outage:
-                    raise
-                failures.append(ImportResult(recording.name, error=str(error)))
-            except OSError as error:
-                failures.append(ImportResult(recording.name, error=f"{error.filename}: {error.strerror}."))
-        wait_until(self._are_finished, self._report)
-        return failures + [
+        try:
+            self._upload(found)
+            wait_until(self._are_finished, self._report)
+        except KeyboardInterrupt:
+            if all(transfer.cancel() for transfer in reversed(self._unread)):
+                raise Cancelled("Cancelled. Recordings that had been read already stay in the project.") from None
+            raise Cancelled("Stopped. The server did not answer, so it keeps what was sent for now.") from None
+        return self._failures + [
             ImportResult(
                 recording.name, recording, recording.error if recording.state == "failed" else None, o.duplicate
             )
@@ -75,43 +69,54 @@ class Importer:
             for o, recording in zip(self._outcomes, self._recordings, strict=True)
         ]
 
-    def _upload(self, found: "Found", title: str) -> Upload:
-        found.check()
-        sizes = [file.stat().st_size for file in found.files]
-        folder = name_after(found.root.name.lstrip("."))  # the server passes over hidden folders
-        listed = [
-            {"path": as_text(f"{folder}/{file.relative_to(found.root).as_posix()}"), "size": size}
-            for file, size in zip(found.files, sizes, strict=True)
-        ]
-        body = {"files": listed, "name": name_after(found.name)}
-        upload = persist(
-            lambda: self._http.call(Upload, "POST", f"{self._project_path}/uploads", json=body), self._report
-        )
-        path = self._upload_path(upload)
+    def _upload(self, found: list["Found"]) -> None:
+        from gazenote_extractor.discovery import sharing_files
 
-        def content(index: int) -> Iterator[bytes]:
-            with found.files[index].open("rb") as source:
-                while piece := source.read(2**20):
-                    self._report(f"{title}: {(sum(sizes[:index]) + source.tell()) / sum(sizes):.0%}")
-                    yield piece
+        parcels = []
+        for group in sharing_files(found):
+            self._report(f"Checking {group[0].name}")
+            with self._noting_failure(one.name for one in group):
+                if problems := problems_of(group):
+                    self._failures += [ImportResult(name, error=error) for name, error in problems.items()]
+                else:
+                    parcels.append(Parcel.of(group))
+        meter, done_bytes = Meter(sum(parcel.size for parcel in parcels), self._report), 0
+        for number, parcel in enumerate(parcels, 1):
+            with self._noting_failure(parcel.names.values()):
+                self._send(parcel, meter, f"{parcel.title} ({number} of {len(parcels)})", done_bytes)
+            done_bytes += parcel.size
 
-        def send_the_rest() -> Upload:
-            for index in self._http.call(Upload, "GET", path).wanted:
-                self._http.send("PUT", f"{path}/files/{index}", content=content(index))
-            return self._http.call(Upload, "POST", f"{path}/finish")
+    def _send(self, parcel: Parcel, meter: Meter, title: str, done_bytes: int) -> None:
+        def start() -> Advance:
+            meter.start(title, done_bytes)
+            return meter.advance
 
-        return persist(send_the_rest, self._report)
+        self._unread.append(transfer := Transfer(self._http, self._project_path, parcel.files, self._report))
+        try:
+            transfer.send(parcel.naming, start)
+        except (ApiError, BadInput, OSError):
+            self._unread.pop()  # the server keeps what has arrived, for the next try
+            raise
+        self._sent_count += len(parcel.names)
 
-    def _upload_path(self, upload: Upload) -> str:
-        return f"{self._project_path}/uploads/{upload.id}"
+    @contextmanager
+    def _noting_failure(self, names: Iterable[str]) -> Iterator[None]:
+        try:
+            yield
+        except (ApiError, BadInput, OSError) as error:
+            if isinstance(error, ApiError) and error.is_outage:
+                raise ApiError(f"{error}\nImport the same files again to go on from here.", error.status) from error
+            cause = f"A file cannot be read: {error.strerror}." if isinstance(error, OSError) else str(error)
+            self._failures += [ImportResult(name, error=cause) for name in names]
 
     def _are_finished(self) -> bool:
-        while self._scanning:
-            upload = self._http.call(Upload, "GET", self._upload_path(self._scanning[0]))
+        while self._unread:
+            upload = self._http.call(Upload, "GET", str(self._unread[0].path))
             if upload.state != "done":
-                return self._keep_waiting(f"Reading the recordings: {len(self._scanning)} to go")
+                read_count = len(self._outcomes) + len(upload.outcomes)
+                return self._keep_waiting(f"Reading the recordings: {read_count} of {self._sent_count}")
             self._outcomes += upload.outcomes
-            del self._scanning[0]
+            del self._unread[0]
         by_id = {r.id: r for r in self._http.call(list[Recording], "GET", f"{self._project_path}/recordings")}
         self._recordings = [by_id.get(outcome.recording_id) for outcome in self._outcomes]
         ours = [recording for recording in self._recordings if recording]

@@ -1,7 +1,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import BinaryIO, Literal, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 from uuid import UUID, uuid4
 
 from gazenote import schemas
@@ -15,6 +15,9 @@ from gazenote.client.writes import send_writes
 from gazenote.errors import GazenoteError
 from gazenote.label_tables import CANNOT_TELL, UNCODABLE
 from gazenote.names import name_after, name_key
+
+if TYPE_CHECKING:
+    from gazenote_extractor.archives import Search
 
 FilePath = str | os.PathLike[str]
 Named = TypeVar("Named", schemas.Aoi, schemas.Recording)
@@ -98,10 +101,11 @@ class Project:
 
     def import_recordings(self, *paths: FilePath, report: Report = ignore) -> list[importing.ImportResult]:
         """Waits until each recording under the paths is ready or has failed. A failure has an `error`."""
-        return self.import_found(importing.search(paths), report)
+        with importing.search(paths, report) as search:
+            return self.import_found(search, report)
 
-    def import_found(self, search: importing.Search, report: Report = ignore) -> list[importing.ImportResult]:
-        return search.failures + importing.Importer(self._http, self.path, report).run(search.found)
+    def import_found(self, search: "Search", report: Report = ignore) -> list[importing.ImportResult]:
+        return importing.failures_of(search) + importing.Importer(self._http, self.path, report).run(search.found)
 
     def recordings(self) -> list[schemas.Recording]:
         return self._http.call(list[schemas.Recording], "GET", f"{self.path}/recordings")

@@ -1,41 +1,37 @@
 """An upload is a set of files in which the frame extractor looks for recordings."""
 
-from collections import Counter
 from collections.abc import Collection
 from pathlib import PurePosixPath
 from uuid import UUID
 
-from gazenote.errors import BadInput
-from gazenote.extraction import UploadedFile
 from gazenote.keys import UploadKeys
 from gazenote.names import name_after
-from gazenote.schemas import FileToUpload, NewUpload, Upload, UploadOutcome
-from gazenote.vendor_files import is_wanted
+from gazenote.schemas import NewUpload, UnfinishedUpload, Upload, UploadOutcome
 from gazenote_api.errors import Conflict, NotFound
-from gazenote_api.store import discards
+from gazenote_api.store import discards, recordings, upload_files
 from gazenote_api.store.database import Db
 
 
-async def create(db: Db, project_id: UUID, new: NewUpload) -> UUID:
-    path, count = Counter(file.path for file in new.files).most_common(1)[0]
-    if count > 1:
-        raise BadInput(f"{path} is listed {count} times. Upload the folders that hold these files instead.")
+async def create(db: Db, project_id: UUID, user_id: UUID, new: NewUpload, listing_digest: str) -> UUID:
     # Names the upload if nothing in it can be read.
     folder = name_after(PurePosixPath(new.files[0].path).parts[0])
-    query = "INSERT INTO uploads (project_id, name, folder) VALUES ($1, $2, $3) RETURNING id"
-    upload_id: UUID = await db.fetchval(query, project_id, new.name, folder)
-    await db.executemany(
-        "INSERT INTO upload_files (upload_id, index, path, size) VALUES ($1, $2, $3, $4)",
-        [(upload_id, i, f.path, f.size) for i, f in enumerate(new.files) if is_wanted(PurePosixPath(f.path))],
-    )
+    query = """
+        INSERT INTO uploads (project_id, user_id, name, names, folder, listing_digest) VALUES ($1, $2, $3, $4, $5, $6)
+        RETURNING id
+    """
+    upload_id: UUID = await db.fetchval(query, project_id, user_id, new.name, new.names, folder, listing_digest)
     return upload_id
 
 
 async def get(db: Db, project_id: UUID, upload_id: UUID) -> Upload:
     row = await db.fetchrow(
         """
-        SELECT *, ARRAY(SELECT index FROM upload_files WHERE upload_id = $2 AND NOT received ORDER BY index) AS wanted
-        FROM uploads WHERE project_id = $1 AND id = $2
+        SELECT id, state, outcomes, f.* FROM uploads, LATERAL (
+            SELECT coalesce(array_agg(index ORDER BY index) FILTER (WHERE NOT received), '{}') AS wanted,
+                coalesce(jsonb_object_agg(index, received_bytes), '{}') AS received
+            FROM upload_files WHERE upload_id = $2 AND state = 'receiving'
+        ) f
+        WHERE project_id = $1 AND id = $2
         """,
         project_id,
         upload_id,
@@ -45,37 +41,25 @@ async def get(db: Db, project_id: UUID, upload_id: UUID) -> Upload:
     return Upload(**row)
 
 
+async def unfinished(db: Db, project_id: UUID, user_id: UUID) -> list[UnfinishedUpload]:
+    query = """
+        SELECT u.id, coalesce(name, folder) AS name, sum(received_bytes) AS received_bytes, sum(size) AS total_bytes
+        FROM uploads u JOIN upload_files f ON f.upload_id = u.id
+        WHERE project_id = $1 AND user_id = $2 AND state = 'receiving' AND repeats IS NULL
+        GROUP BY u.id ORDER BY u.touched_at
+    """
+    return [UnfinishedUpload(**row) for row in await db.fetch(query, project_id, user_id)]
+
+
 async def names(db: Db, upload_id: UUID) -> tuple[str | None, str]:
     """The name that the user chose, and the upload's top folder."""
     (row,) = await db.fetch("SELECT name, folder FROM uploads WHERE id = $1", upload_id)
     return row["name"], row["folder"]
 
 
-async def expected_file(db: Db, project_id: UUID, upload_id: UUID, index: int) -> FileToUpload:
-    row = await db.fetchrow(
-        """
-        SELECT path, size, state FROM uploads u JOIN upload_files f ON f.upload_id = u.id
-        WHERE project_id = $1 AND u.id = $2 AND index = $3
-        """,
-        project_id,
-        upload_id,
-        index,
-    )
-    if row is None:
-        raise NotFound("file wanted in this upload")
-    if row["state"] != "receiving":
-        raise Conflict("This upload is finished.")
-    return FileToUpload(path=row["path"], size=row["size"])
-
-
-async def mark_received(db: Db, upload_id: UUID, index: int) -> None:
-    await db.execute("UPDATE upload_files SET received = true WHERE upload_id = $1 AND index = $2", upload_id, index)
-    await db.execute("UPDATE uploads SET touched_at = now() WHERE id = $1", upload_id)
-
-
-async def files(db: Db, upload_id: UUID) -> list[UploadedFile]:
-    rows = await db.fetch("SELECT index, path FROM upload_files WHERE upload_id = $1 ORDER BY index", upload_id)
-    return [UploadedFile(**row) for row in rows]
+async def names_by_place(db: Db, upload_id: UUID) -> dict[str, str]:
+    chosen: dict[str, str] = await db.fetchval("SELECT names FROM uploads WHERE id = $1", upload_id)
+    return chosen
 
 
 async def mark_scanning(db: Db, upload_id: UUID) -> None:
@@ -89,22 +73,49 @@ async def add_outcomes(db: Db, upload_id: UUID, outcomes: list[UploadOutcome]) -
 
 async def mark_done(db: Db, keys: UploadKeys, kept: Collection[str]) -> None:
     """Discards all files but the `kept` keys. Only videos are kept: the other files can hold a participant's name."""
-    unused = [key for file in await files(db, keys.upload_id) if (key := keys.file(file.index)) not in kept]
-    await discards.add(db, keys=[keys.listing, keys.scan, *unused])
-    await db.execute("DELETE FROM upload_files WHERE upload_id = $1", keys.upload_id)
-    await db.execute("UPDATE uploads SET state = 'done' WHERE id = $1", keys.upload_id)
+    files = await upload_files.of_upload(db, keys.upload_id)
+    unused = [key for file in files if (key := keys.file(file.index)) not in kept]
+    await discards.add(db, keys=[keys.listing, keys.scan, *unused], prefixes=[keys.pieces])
+    await db.execute(
+        """
+        WITH gone AS (DELETE FROM upload_files WHERE upload_id = $1 RETURNING index, checksum)
+        UPDATE uploads SET state = 'done', names = '{}', checksums = ARRAY(SELECT checksum FROM gone ORDER BY index)
+        WHERE id = $1
+        """,
+        keys.upload_id,
+    )
 
 
-async def cancel(db: Db, project_id: UUID, upload_id: UUID) -> None:
-    if (await get(db, project_id, upload_id)).state != "receiving":
+async def cancel(db: Db, keys: UploadKeys) -> None:
+    """Recordings that have been read from it stay."""
+    upload = await get(db, keys.project_id, keys.upload_id)
+    if upload.state == "done":
         raise Conflict("This upload is finished. Remove its recordings instead.")
-    await db.execute("DELETE FROM uploads WHERE id = $1", upload_id)
-    await discards.add(db, prefixes=[UploadKeys(project_id, upload_id).prefix])
+    await _withdraw_jobs(db, keys)
+    if upload.outcomes:
+        await mark_done(db, keys, kept=await recordings.stored_keys(db, keys.project_id))
+    else:
+        await discards.add(db, prefixes=[keys.prefix])
+    await db.execute("DELETE FROM uploads WHERE id = $1", keys.upload_id)
+
+
+async def _withdraw_jobs(db: Db, keys: UploadKeys) -> None:
+    query = "DELETE FROM jobs WHERE project_id = $1 AND task ->> 'upload_id' = $2 RETURNING subject_id, task"
+    jobs = await db.fetch(query, keys.project_id, str(keys.upload_id))
+    await discards.add(
+        db,
+        keys=[keys.reading(job["subject_id"]) for job in jobs],
+        prefixes=[keys.recording(place).prefix for job in jobs for place in job["task"].get("names", [])],
+    )
 
 
 async def drop_abandoned(db: Db) -> None:
     rows = await db.fetch(
-        "DELETE FROM uploads WHERE state = 'receiving' AND touched_at < now() - interval '7 days'"
-        " RETURNING project_id, id"
+        """
+        DELETE FROM uploads u WHERE state = 'receiving'
+            AND greatest(touched_at, (SELECT max(touched_at) FROM upload_files WHERE upload_id = u.id))
+                < now() - interval '7 days'
+        RETURNING project_id, id
+        """
     )
     await discards.add(db, prefixes=[UploadKeys(*row).prefix for row in rows])

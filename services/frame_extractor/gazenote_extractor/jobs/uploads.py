@@ -19,12 +19,14 @@ from gazenote.extraction import (
 )
 from gazenote.keys import RecordingKeys, UploadKeys
 from gazenote.names import name_key
+from gazenote.pieces import join_pieces
 from gazenote_extractor.discovery import Found, find_uploaded_recordings, sharing_files
 from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.recording import read_recording
 
 
 def scan(store: ObjectStore, upload: UploadKeys, folder: Path) -> None:
+    join_pieces(store, upload, beat)
     listing = UploadListing.model_validate_json(read_blob_now(store, upload.listing))
     uploaded = _lay_out(store, upload, listing.files, folder)
     tasks = [

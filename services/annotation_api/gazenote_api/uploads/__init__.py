@@ -1,0 +1,1 @@
+"""Takes in an upload's listing and files."""
