@@ -77,4 +77,5 @@ def _are_far(rows: Floats, columns: Floats, chord: float) -> Flags:
 def _outline(directions: Floats) -> Floats:
     """Only these can be the farthest from another, so a long look costs no more than several short ones."""
     corners = cv2.convexHull((directions - directions[0])[:, :2].astype(np.float32), returnPoints=False)
-    return directions.take(corners.ravel().astype(np.int64), axis=0)
+    outline: Floats = directions[corners.ravel()]
+    return outline

@@ -22,6 +22,8 @@ _TOLERANCE_PX, _TOLERANCE_SHARE = 0.7, 0.25
 
 def find_warp(before: MatLike, after: MatLike) -> Floats | None:
     """A 2×3 matrix that gives a point's shift from its x, y and 1. None unless the picture moves as a whole."""
+    if min(before.shape) < 3 * _WINDOW_PX:  # all points would see the same, and agree
+        return None
     grid = _grid(*before.shape)
     moved, is_found, _ = cv2.calcOpticalFlowPyrLK(
         before,
