@@ -13,7 +13,7 @@ from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.readers import READERS
 from gazenote_extractor.readers.base import Reader, require_a_video
 from gazenote_extractor.readers.plain import PlainReader
-from gazenote_extractor.readers.pupil_player import is_numbered_export
+from gazenote_extractor.readers.pupil.exports import is_numbered_export
 from gazenote_extractor.readers.unsupported import UnsupportedReader
 
 

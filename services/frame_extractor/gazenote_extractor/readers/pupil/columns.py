@@ -1,0 +1,81 @@
+"""Columns of the long tables in Pupil Labs' exports."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+import numpy as np
+
+from gazenote.errors import BadInput
+from gazenote.tables import Table, read_batches
+from gazenote_extractor.files import File
+from gazenote_extractor.frame_index import Floats, Ints
+from gazenote_extractor.heartbeat import beat
+from gazenote_extractor.readers.base import MAX_SAMPLES
+
+_BATCH_ROWS = 50_000
+_DIGITS_OF_WHOLE_SECONDS = 10  # in nanoseconds since 1970
+
+
+def batches(
+    source: File, columns: Sequence[str], optional: Sequence[str] = (), max_rows: int = MAX_SAMPLES
+) -> Iterator[Table]:
+    with source.open() as file:
+        for batch in read_batches(
+            file, source.shown, columns, optional=optional, max_rows=max_rows, batch_rows=_BATCH_ROWS
+        ):
+            beat()
+            yield batch
+
+
+def first_rows(source: File, column: str, count: int = 1) -> Table:
+    with source.open() as file:
+        return next(read_batches(file, source.shown, [column], max_rows=count, batch_rows=count))
+
+
+def has_rows(source: File | None, column: str) -> bool:
+    """A faulty table counts as having some, so that it is reported and not passed over."""
+    with suppress(BadInput):
+        return bool(source and first_rows(source, column).row_numbers)
+    return True
+
+
+def count_rows(source: File, column: str) -> int:
+    return sum(len(batch.row_numbers) for batch in batches(source, [column]))
+
+
+def read_numbers(source: File, time_column: str, *value_columns: str) -> Floats:
+    """[column, row]. Every row has a time, but a value can be missing."""
+    columns = [time_column, *value_columns]
+    tables = (batch.with_decimal_points(*columns) for batch in batches(source, columns))
+    arrays = [np.array([table.array(name, allow_missing=name != time_column) for name in columns]) for table in tables]
+    return np.concatenate(arrays, axis=1)
+
+
+def values_of(table: Table, *columns: str) -> list[Floats]:
+    """NaN for an empty cell, and all through if the table lacks these optional columns."""
+    if columns[0] not in table.columns:
+        return [np.full(len(table.row_numbers), np.nan) for _ in columns]
+    table = table.with_decimal_points(*columns)
+    return [table.array(column, allow_missing=True) for column in columns]
+
+
+def nanoseconds(table: Table, column: str) -> Ints:
+    """To the digit, which a float cannot hold."""
+    with suppress(ValueError, OverflowError):
+        return np.array(list(map(int, table.columns[column])), np.int64)
+    table = table.with_decimal_points(column)
+    table.refuse(np.abs(table.array(column)) > 9e18, f"{column} is too large. Check its unit.")
+    values = [Decimal(cell) for cell in table.columns[column]]
+    if max(len(value.as_tuple().digits) for value in values) < _DIGITS_OF_WHOLE_SECONDS and max(values) > 10**17:
+        raise table.problem(
+            0,
+            f"{column} is {table.columns[column][0]}, which has lost its last digits. Spreadsheets do this when they "
+            "save. Use the file as it was exported.",
+        )
+    return np.array(list(map(int, values)), np.int64)
+
+
+def ms_since(zero_ns: int, time_ns: Ints) -> Floats:
+    """Subtracts before it converts, and so loses nothing. A negative time is damage, and gives NaN."""
+    return np.where(time_ns < 0, np.nan, (time_ns - max(0, zero_ns)) / 1e6)
