@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import msgpack
 import numpy as np
 
 from tests.videos import draw_numbered_frame, write_numbered_video
@@ -42,3 +43,38 @@ def write_export(folder, fixations=((7, 3.0, 200, 0.25, 0.75), (8, 9.4, 200, 0.5
         rows = [f"{time_s:f},{number}\n" for number, time_s in enumerate(times_s)]
         (folder / "world_timestamps.csv").write_text("# timestamps [seconds],pts\n" + "".join(rows))
     return folder
+
+
+def write_pldata(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"".join(msgpack.packb(("topic", msgpack.packb(record))) for record in records))
+
+
+def gaze_records(looks):
+    """Steady gaze at 200 Hz. `looks` are (first s from the recording's start, count of samples, x, y)."""
+    base_data = [msgpack.ExtType(13, msgpack.packb({0: "pupil"})), {1: [2.5]}]
+    return [
+        {"base_data": base_data, "timestamp": CLOCK_START_S + s + n / 200, "norm_pos": [x, y], "confidence": 0.9}
+        for s, count, x, y in looks
+        for n in range(count)
+    ]
+
+
+def fixation_records(fixations):
+    """`fixations` are as for `write_export`."""
+    return [
+        {"id": n, "timestamp": CLOCK_START_S + s, "duration": ms, "norm_pos": [x, y], "base_data": [["gaze", 0.0]]}
+        for n, s, ms, x, y in fixations
+    ]
+
+
+def write_world_part(folder, stem, first_frame, count):
+    """These frames of the ten seconds, in a video that plays too fast."""
+    write_numbered_video(
+        folder / f"{stem}.mp4",
+        np.arange(count) * 80,
+        codec="mjpeg",
+        pixel_format="yuvj422p",
+        draw=lambda number, *size: draw_numbered_frame(first_frame + number, *size),
+    )
+    np.save(folder / f"{stem}_timestamps.npy", TIMES_S[first_frame : first_frame + count])

@@ -25,7 +25,7 @@ def test_the_frame_time_file_decides_and_the_raw_video_is_preferred(tmp_path, up
     recording = uploaded.only_recording()
     table = uploaded.fixations(recording)
 
-    assert (recording.name, recording.video.path, recording.warnings) == ("P01", "P01/world.mp4", [])
+    assert (recording.name, recording.videos[0].path, recording.warnings) == ("P01", "P01/world.mp4", [])
     assert table.frames == uploaded.numbers_on_stills(recording) == [31, 95]
     assert table.start_ms + table.end_ms == pytest.approx([3000, 9400, 3200, 9600])
     assert (table.x_px, table.y_px) == ([80, 160], [60, 216])
@@ -59,7 +59,7 @@ def test_the_trimmed_video_is_used_where_the_raw_one_cannot_be(tmp_path, upload,
     uploaded = upload(tmp_path / "P01")
     recording = uploaded.only_recording()
 
-    assert (recording.name, recording.video.path) == ("P01", "P01/exports/000/world.mp4")
+    assert (recording.name, recording.videos[0].path) == ("P01", "P01/exports/000/world.mp4")
     assert uploaded.fixations(recording).frames == [11, 75]
     assert uploaded.numbers_on_stills(recording) == [31, 95]
 
@@ -126,9 +126,27 @@ def test_faulty_frame_times_are_refused(tmp_path, upload, times, cause):
     assert cause in error
 
 
-@pytest.mark.parametrize("name", ["fixations.csv", "world.mp4", "world_timestamps.csv"])
+@pytest.mark.parametrize("name", ["world.mp4", "world_timestamps.csv"])
 def test_a_missing_file_is_named(tmp_path, upload, name):
     export = write_export(tmp_path / "P01/exports/000")
     (export / name).unlink()
 
     assert f"There is no {name} in P01/exports/000" in upload(tmp_path / "P01").only_error()
+
+
+def test_an_export_with_only_gaze_is_detected_and_keeps_its_annotations(tmp_path, upload):
+    export = write_export(tmp_path / "P01", fixations=None)
+    rows = "".join(f"{-0.25 + n / 200},1.0,0.25,0.75\n" for n in range(41))
+    (export / "gaze_positions.csv").write_text(f"gaze_timestamp,confidence,norm_pos_x,norm_pos_y\n{rows}")
+    (export / "annotations.csv").write_text("index,timestamp,label,duration\n30,-0.250,shelf,0.0\n")
+    uploaded = upload(export)
+    recording = uploaded.only_recording()
+
+    assert (uploaded.numbers_on_stills(recording), recording.source.has_vendor_fixations) == ([31], False)
+    assert [(event.name, event.time_ms, event.vendor_time) for event in recording.events] == [("shelf", 1000, "-0.250")]
+
+
+def test_a_fixation_of_negative_duration_is_counted_and_left_out(tmp_path, upload):
+    export = write_export(tmp_path / "P01", [(7, 3.0, -200, 0.5, 0.5), (8, 9.4, 200, 0.5, 0.1)])
+
+    assert upload(export).only_recording().warnings[0].startswith("Left out 1 of the 2 fixations in P01/fixations.csv")

@@ -14,6 +14,7 @@ from gazenote_extractor.readers.pupil.details import present
 from gazenote_extractor.readers.pupil.devices import Device, device_in, device_of_size, read_json_calibration
 from gazenote_extractor.readers.pupil.exports import locate_export
 from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, timed_part, was_converted_to_plain
+from gazenote_extractor.readers.pupil.streams import event_files, read_events
 from gazenote_extractor.readers.pupil.timeseries import START, Timeseries
 from gazenote_extractor.readers.pupil.world import world_parts
 
@@ -141,10 +142,14 @@ class EarlyNeonPlayerReader(PupilCloudReader):
 
     @property
     def files(self) -> list[File]:
-        return [*dict.fromkeys([*super().files, *(file for part in world_parts(self.root) for file in part.files)])]
+        world = [file for part in world_parts(self.root) for file in part.files]
+        return [*dict.fromkeys([*super().files, *world, *event_files(self.root)])]
 
     def video_parts(self) -> list[VideoPart]:
         return [part.read() for part in world_parts(self.root)]
+
+    def events(self) -> list[Event]:
+        return super().events() or read_events(self.root, self._zero_ns, self.warn)
 
     def clock(self) -> VendorClock:
         return VendorClock(unit="ns", zero=str(self._info.start_time or 0))

@@ -1,6 +1,6 @@
 """The small files that describe a recording."""
 
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -18,7 +18,7 @@ class Info(msgspec.Struct):
     recording_id: str | None = None
     recording_uuid: str | None = None
     wearer_id: str | None = None
-    start_time: int | None = None  # ns
+    start_time: Annotated[int, msgspec.Meta(ge=0, lt=2**63 - 1)] | None = None  # ns
     app_version: str | None = None
     recording_software_version: str | None = None
     data_format_version: str | None = None
