@@ -223,7 +223,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** The indices of the paths that are worth listing in an upload. Nothing is stored. */
+        /** Sift a folder's paths before listing them. Nothing is stored. */
         post: operations["find_wanted"];
         delete?: never;
         options?: never;
@@ -1899,6 +1899,12 @@ export interface components {
              */
             min_ms?: number;
             /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence?: number;
+            /**
              * Follow Head
              * @default true
              */
@@ -1941,6 +1947,12 @@ export interface components {
              * @default 70
              */
             min_ms: number;
+            /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence: number;
             /**
              * Follow Head
              * @default true
@@ -2238,8 +2250,13 @@ export interface components {
          * @description The kinds from `single` to `no_picture` add up to `fixations`.
          */
         LabelCounts: {
-            /** Fixations */
+            /**
+             * Fixations
+             * @description Without the excluded ones.
+             */
             fixations: number;
+            /** Excluded */
+            excluded: number;
             /**
              * Single
              * @description Typed or confirmed one by one.
@@ -3253,6 +3270,12 @@ export interface components {
              */
             min_ms?: number;
             /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence?: number;
+            /**
              * Follow Head
              * @description Take the picture's own motion out of the gaze first.
              * @default false
@@ -3299,6 +3322,12 @@ export interface components {
              */
             min_ms: number;
             /**
+             * Min Confidence
+             * @description Samples up to this confidence are passed over.
+             * @default 0.6
+             */
+            min_confidence: number;
+            /**
              * Follow Head
              * @description Take the picture's own motion out of the gaze first.
              * @default false
@@ -3319,6 +3348,19 @@ export interface components {
              * @default 0
              */
             zero: string;
+        };
+        /** WantedPaths */
+        WantedPaths: {
+            /**
+             * Files
+             * @description Indices of the paths that are worth listing in an upload.
+             */
+            files: number[];
+            /**
+             * Archives
+             * @description Indices of the zips to open, whose files may be.
+             */
+            archives: number[];
         };
         /** Withdrawal */
         Withdrawal: {
@@ -3970,7 +4012,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": number[];
+                    "application/json": components["schemas"]["WantedPaths"];
                 };
             };
             /** @description What is wrong */

@@ -1,17 +1,18 @@
 import { type FileWithPath, fromEvent } from "file-selector";
 import { FilePlus, FolderPlus, Upload } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Button, FileButton, Meter } from "../components/controls";
+import { FileButton } from "../components/controls";
 import { toast } from "../components/Toasts";
-import { formatShare } from "../format";
-import { uploadRecordings, useTransfers } from "./uploads";
+import { fromFile } from "./sources";
+import { Transfers } from "./Transfers";
+import { uploadRecordings } from "./uploading";
 
 function upload(projectId: string, files: (File & Partial<FileWithPath>)[]) {
   const pathOf = (file: (typeof files)[number]) =>
     (file.relativePath || file.webkitRelativePath || file.name).replace(/^\.?\//, "");
   return uploadRecordings(
     projectId,
-    files.map((file) => ({ file, path: pathOf(file) })),
+    files.map((file) => fromFile(file, pathOf(file))),
   );
 }
 
@@ -40,15 +41,15 @@ function useDrops(projectId: string) {
 
 export function DropZone({ projectId }: { projectId: string }) {
   const hovering = useDrops(projectId);
-  const transfers = useTransfers().transfers.filter((transfer) => transfer.projectId === projectId);
   return (
     <div className="card-body">
       <div className="drop-zone" data-hovering={hovering}>
         <Upload />
         <p>
-          <b>Drop recording folders here</b>
+          <b>Drop recording folders here, or zips</b>
           <small>
-            A Pupil Player export, or a video with a <code>fixations.csv</code>
+            From Pupil Core, Invisible and Neon, Tobii Glasses 2 and 3, Tobii Pro Lab and SMI BeGaze, or any video with
+            a table of fixations or gaze. Eye videos stay on your machine.
           </small>
         </p>
         <FileButton icon={FolderPlus} folder onFiles={(files) => upload(projectId, files)}>
@@ -58,16 +59,7 @@ export function DropZone({ projectId }: { projectId: string }) {
           Choose files
         </FileButton>
       </div>
-      {transfers.map(({ id, title, sentBytes, totalBytes, scanning, cancel }) => (
-        <div key={id} className="row transfer" role="status">
-          <b className="clip">{title}</b>
-          <Meter label="Uploaded" value={sentBytes} total={totalBytes} />
-          <small>
-            {scanning ? "Looking for recordings…" : `Uploading, ${formatShare(sentBytes / (totalBytes || 1))}`}
-          </small>
-          {!scanning && <Button onClick={cancel}>Cancel</Button>}
-        </div>
-      ))}
+      <Transfers projectId={projectId} />
     </div>
   );
 }
