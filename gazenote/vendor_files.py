@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
-VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm"})
+VIDEO_SUFFIXES = frozenset({".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm"})
 _DATA_SUFFIXES = frozenset(
     {".bin", ".csv", ".dtype", ".g3", ".gz", ".intrinsics", ".json", ".meta", ".npy", ".pldata", ".raw", ".time"}
     | {".tsv", ".txt", ".xlsx"}

@@ -74,8 +74,8 @@ def detect(
     preset: Annotated[
         str | None,
         typer.Option(
-            help="tobii-attention, tobii-fixation, pupil-core, neon or pupil-invisible; `vendor` for the fixations that "
-            "came with the recording. [default: the present method, or else the tracker's own]"
+            help="tobii-attention, tobii-fixation, pupil-core, neon or pupil-invisible; `vendor` for the fixations "
+            "that came with the recording. [default: the present method, or else the tracker's own]"
         ),
     ] = None,
     changes: Annotated[list[str] | None, typer.Option("--set", help="A parameter, such as min_ms=100.")] = None,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gazenote.cli.source_text import describe_detection, describe_gaze
+from gazenote.errors import BadInput
 
 if TYPE_CHECKING:
     from gazenote_extractor.inspection import FixationSummary, Inspection
@@ -14,20 +15,24 @@ _MOST_EVENT_NAMES = 8
 
 
 def inspect(
-    path: Annotated[Path, typer.Argument(help="A recording's folder, or a folder that holds recordings.")],
+    path: Annotated[Path, typer.Argument(help="A recording, or a folder or zip that holds recordings.")],
     json: Annotated[bool, typer.Option("--json", help="Print a JSON list with one object per recording.")] = False,
 ) -> None:
     """Show what an import would find, and what is missing. Needs no server."""
     from pydantic import TypeAdapter
 
-    from gazenote_extractor.discovery import find_recordings
+    from gazenote_extractor.archives import recordings_under
     from gazenote_extractor.inspection import Inspection, inspect_recording
 
     inspections = []
-    for found in find_recordings(path):
-        inspections.append(inspect_recording(found))
-        if not json:
-            typer.echo("\n".join(map(_printable, _lines(inspections[-1]))) + "\n")
+    with recordings_under([path]) as search:
+        if not search.found:
+            raise BadInput("\n".join(failure.error for failure in search.failures))
+        failed = (Inspection(name=f.name, path=f.name, format="unknown", problems=[f.error]) for f in search.failures)
+        for inspection in chain(map(inspect_recording, search.found), failed):
+            inspections.append(inspection)
+            if not json:
+                typer.echo("\n".join(map(_printable, _lines(inspection))) + "\n")
     ready_count = sum(inspection.can_import for inspection in inspections)
     if json:
         typer.echo(TypeAdapter(list[Inspection]).dump_json(inspections, indent=2).decode())

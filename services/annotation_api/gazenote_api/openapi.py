@@ -63,6 +63,8 @@ def _parameters(endpoint: Endpoint) -> list[dict[str, Any]]:
         for name in compile_path(endpoint.path)[2]
     ]
     in_query = endpoint.types["query"].model_json_schema()["properties"] if "query" in endpoint.types else {}
+    if endpoint.checks_revision:
+        in_query["revision"] = {"type": "integer", "description": "With it, another revision is not found."}
     return in_path + [{"name": name, "in": "query", "schema": schema} for name, schema in in_query.items()]
 
 

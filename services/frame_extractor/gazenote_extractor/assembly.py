@@ -78,8 +78,8 @@ def _check_size(earlier: Part, video: File, index: FrameIndex) -> None:
 
 
 def _plays_as_is(probe: Probe, index: FrameIndex) -> bool:
-    keeps_its_times = index.can_copy_stream and np.abs(index.time_ms - probe.index.time_ms).max() < _SAME_TIME_MS
-    return bool(probe.is_web_ready and keeps_its_times)
+    is_whole = probe.is_web_ready and index.can_copy_stream and index.frame_count == probe.index.frame_count
+    return bool(is_whole and np.abs(index.time_ms - probe.index.time_ms).max() < _SAME_TIME_MS)
 
 
 def _warnings(video: File, probe: Probe, frame_times: FrameTimes | None) -> list[str]:

@@ -12,7 +12,7 @@ from gazenote_extractor.files import Folder
 from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.readers import READERS
 from gazenote_extractor.readers.base import Reader, require_a_video
-from gazenote_extractor.readers.plain import PlainReader
+from gazenote_extractor.readers.plain import PlainReader, has_plain_fixations
 from gazenote_extractor.readers.pupil.exports import is_numbered_export
 from gazenote_extractor.readers.unsupported import UnsupportedReader
 
@@ -85,7 +85,7 @@ def _place(reader: Reader) -> str:
 
 
 def _recognise(folder: Folder) -> Sequence[Reader]:
-    readers: list[type[Reader]] = [*READERS, UnsupportedReader]
+    readers: list[type[Reader]] = [PlainReader] if has_plain_fixations(folder) else [*READERS, UnsupportedReader]
     return next(filter(None, (reader.recognise(folder) for reader in readers)), [])
 
 
@@ -102,19 +102,27 @@ def _search(top: Folder) -> list[Reader]:
 
 
 def _without_leftovers(readers: list[Reader]) -> list[Reader]:
-    """Drops tables above whole recordings, such as a study's export, and the vendor's originals kept inside one."""
+    """Drops tables above whole recordings, such as a study's export, and what is left of the originals inside one."""
     whole = {
         reader.root.path
         for reader in readers
         if not isinstance(reader, UnsupportedReader) and any(file.is_video for file in reader.files)
     }
     above = {parent for path in whole for parent in path.parents} - whole
-    return [
-        reader
-        for reader in readers
-        if reader.root.path not in above
-        and not (isinstance(reader, UnsupportedReader) and whole.intersection(reader.root.path.parents))
-    ]
+    converted = {r.root.path for r in readers if isinstance(r, PlainReader) and r.root.path in whole}
+    video_sizes = {
+        file.path.stat().st_size for r in readers if r.root.path in converted for file in r.files if file.is_video
+    }
+
+    def is_original(reader: Reader) -> bool:
+        """One with a video of its own is another recording, and must not vanish."""
+        if isinstance(reader, UnsupportedReader):
+            return bool(whole.intersection(reader.root.path.parents))
+        if isinstance(reader, PlainReader) or not converted.intersection(reader.root.path.parents):
+            return False
+        return {file.path.stat().st_size for file in reader.files if file.is_video} <= video_sizes
+
+    return [reader for reader in readers if reader.root.path not in above and not is_original(reader)]
 
 
 def _walk(folder: Folder, seen: set[Path]) -> Iterator[tuple[Folder, Sequence[Reader]]]:
@@ -139,7 +147,7 @@ def _named(readers: list[Reader], top: Folder, place: str) -> list[Found]:
 def named_together(found: list[Found]) -> list[Found]:
     """The results of several searches: each recording once, and equal names told apart as within one search."""
     readers = list({(*one.files, one.reader.name): one.reader for one in found}.values())
-    return _with_distinct_names(readers, [(*r.root.path.parts[1:], *filter(None, [r.name])) for r in readers])
+    return _with_distinct_names(readers, [(*reader.root.path.parts[1:], *_own_name(reader)) for reader in readers])
 
 
 def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) -> list[Found]:
@@ -155,9 +163,15 @@ def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) ->
 
 
 def _name_parts(reader: Reader) -> tuple[str, ...]:
-    if parts := (*reader.root.path.relative_to(reader.root.base).parts, *filter(None, [reader.name])):
+    if parts := (*reader.root.path.relative_to(reader.root.base).parts, *_own_name(reader)):
         return parts
     return (max(reader.files, key=lambda file: file.is_video).path.stem,)
+
+
+def _own_name(reader: Reader) -> list[str]:
+    """A name that is only its video's gives way to the folder's, if the folder holds no other video."""
+    is_alone = [video.path.stem for video in reader.root.scene_videos] == [reader.name]
+    return [reader.name] if reader.name and not (is_alone and not reader.root.folders) else []
 
 
 def _nothing_found(top: Folder, place: str) -> BadInput:
@@ -165,8 +179,6 @@ def _nothing_found(top: Folder, place: str) -> BadInput:
         top = top.folders[0]
     lines = [f"No recording was found in {place}. These formats are supported, in folders at any depth:"]
     lines += [f"- {reader.format}: {reader.looks_for}" for reader in READERS]
-    if top.find("*.zip"):
-        lines.append("Unpack zip files first.")
     if top.scene_videos:
         lines.append(f"{top.scene_videos[0].shown} has no fixations.csv beside it.")
     return BadInput("\n".join(lines))

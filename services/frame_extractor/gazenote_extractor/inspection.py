@@ -79,7 +79,7 @@ def inspect_recording(found: Found) -> Inspection:
         inspection.can_import = True
         inspection.video = _describe_video(recording.footage)
         inspection.warnings = recording.warnings + recording.fixations.warnings
-        _describe(inspection, recording.source, recording.fixations, recording.events)
+        _describe(inspection, recording.source, recording.stated_fixations, recording.events)
     else:
         _describe_pieces(reader, inspection)
     inspection.facts = _attempt(reader.facts, []) or {}
@@ -116,6 +116,7 @@ def _describe_pieces(reader: Reader, inspection: Inspection) -> None:
 
     def read_fixations() -> FixationTable | None:
         if fixations := reader.fixations():
+            reader.fixation_offset()  # for its warning
             return placer.fixations(fixations)
         source.has_vendor_fixations = False
         return (

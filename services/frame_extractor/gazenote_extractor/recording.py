@@ -11,9 +11,10 @@ import numpy as np
 from gazenote.errors import BadInput
 from gazenote.extraction import FixationTable, Source
 from gazenote.names import name_after
-from gazenote.schemas import GazeCounts, RecordingEvent
+from gazenote.schemas import FixationSettings, GazeCounts, GazeOffset, RecordingEvent
 from gazenote_extractor.assembly import assemble
 from gazenote_extractor.clock import counting_from
+from gazenote_extractor.detection.lens import checked_camera
 from gazenote_extractor.detection.motion import Motion, measure_motion
 from gazenote_extractor.files import File
 from gazenote_extractor.footage import Footage
@@ -21,7 +22,7 @@ from gazenote_extractor.gaze import Samples, count_gaze
 from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.placing import Placer
 from gazenote_extractor.readers.base import Gaze, Reader
-from gazenote_extractor.revision import detect_fixations, with_frames
+from gazenote_extractor.revision import correct_fixations, detect_fixations, with_frames
 
 _SHORTEST_LIKELY_FIXATION_MS = 10
 _LEAST_USUAL_SHARE = 0.8  # of gaze that is valid, and that has a picture
@@ -33,13 +34,21 @@ _Result = TypeVar("_Result")
 class Recording:
     footage: Footage
     plays_as_is: bool
-    fixations: FixationTable
+    stated_fixations: FixationTable
+    fixation_offset: GazeOffset | None  # that the vendor's files state, but leave out of their fixations
     gaze: Samples
     motion: Motion | None
     events: list[RecordingEvent]
     source: Source
     participant: str | None
     warnings: list[str]  # besides those of the fixations
+
+    @cached_property
+    def fixations(self) -> FixationTable:
+        if not self.fixation_offset:
+            return self.stated_fixations
+        corrected = correct_fixations(self.stated_fixations, FixationSettings(offsets=[self.fixation_offset]))
+        return with_frames(corrected, self.footage)
 
     def fingerprint(self) -> str:
         """Of the video's bytes and the vendor's values, so that no name, spelling or version of a detector counts."""
@@ -52,7 +61,8 @@ class Recording:
     def _digests(self) -> tuple[str, str]:
         whole, video = hashlib.sha256(), hashlib.sha256()
         if self.source.has_vendor_fixations:
-            whole.update(self.fixations.model_dump_json(exclude={"vendor_starts", "vendor_ends", "warnings"}).encode())
+            spelling = {"vendor_starts", "vendor_ends", "warnings"}
+            whole.update(self.stated_fixations.model_dump_json(exclude=spelling).encode())
         else:
             whole.update(np.nan_to_num([self.gaze.time_ms, self.gaze.x_px, self.gaze.y_px]).tobytes())
         for part in self.footage.parts:
@@ -78,11 +88,12 @@ def read_recording(reader: Reader) -> Recording:
     if table is None:
         motion = measure_motion(footage) if source.vendor_detection.follow_head else None
         table = detect_fixations(gaze, footage.size_px, source, source.vendor_detection, motion)
+    offset = reader.fixation_offset() if fixations else None
     participant = optional(reader, reader.participant, "The participant's details")
     warnings = assembly.warnings + reader.warnings + _gaze_warnings(source.gaze)
     warnings += _unit_warnings(fixations.source, table) if fixations else []
     table = with_frames(table, footage)
-    return Recording(footage, assembly.plays_as_is, table, gaze, motion, events, source, participant, warnings)
+    return Recording(footage, assembly.plays_as_is, table, offset, gaze, motion, events, source, participant, warnings)
 
 
 def optional(reader: Reader, read: Callable[[], _Result], what: str) -> _Result | None:
@@ -100,7 +111,7 @@ def describe_source(reader: Reader, origin_ms: float, gaze: GazeCounts | None) -
         vendor_detection=reader.vendor_detection,
         gaze=gaze,
         clock=counting_from(reader.clock(), origin_ms),
-        camera=optional(reader, reader.camera, "The camera's details"),
+        camera=optional(reader, lambda: checked_camera(reader.camera()), "The camera's details"),
         vendor_id=name_after(vendor_id) if vendor_id else None,
     )
 

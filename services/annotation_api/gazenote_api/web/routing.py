@@ -21,7 +21,7 @@ from gazenote_api.backend import Backend
 from gazenote_api.errors import NotFound, TooLarge
 from gazenote_api.health import Health
 from gazenote_api.notices import Notices
-from gazenote_api.store import accounts
+from gazenote_api.store import accounts, recordings
 from gazenote_api.store.database import Pool
 from gazenote_api.web import auth
 
@@ -93,15 +93,22 @@ class Endpoint:
     def public(self) -> bool:
         return self.types["call"] is PublicCall
 
+    @property
+    def checks_revision(self) -> bool:
+        """Any read of a recording can name a revision. Some handlers see to that themselves."""
+        own_fields = self.types["query"].model_fields if "query" in self.types else {}
+        return self.method == "GET" and self.path.startswith(RECORDING) and "revision" not in own_fields
+
     def route(self) -> Route:
         return Route(self.path, self._respond, methods=[self.method])
 
     async def _respond(self, request: Request) -> Response:
         call = await self._admit(request)
-        arguments = dict(request.path_params)
+        arguments, query = dict(request.path_params), dict(request.query_params)
+        revision = query.pop("revision", None) if self.checks_revision else None
         try:
             if "query" in self.types:
-                arguments["query"] = self.types["query"].model_validate(dict(request.query_params))
+                arguments["query"] = self.types["query"].model_validate(query)
             if "body" in self.types:
                 arguments["body"] = self.types["body"].model_validate_json(await self._read_body(request))
             if "content" in self.types:
@@ -109,6 +116,10 @@ class Endpoint:
         except ValidationError as error:
             raise BadInput(explain(error)) from error
         result = await self.handler(call, **arguments)
+        if revision is not None:  # after the read, which a new revision may have crossed
+            keys = await recordings.keys(call.db, arguments["project_id"], arguments["recording_id"])
+            if revision != str(keys.revision):
+                raise NotFound("revision")
         if isinstance(result, Response):
             return result
         if result is None:

@@ -19,8 +19,12 @@ async def store_scan(db: Db, blobs: ObjectStore, upload: UploadKeys) -> None:
     scan = Scan.model_validate_json(await read_blob(blobs, upload.scan))
     chosen_name, _ = await uploads.names(db, upload.upload_id)
     is_single = sum(len(task.names) for task in scan.tasks) == 1
+    chosen = await uploads.names_by_place(db, upload.upload_id)
     for task in scan.tasks:
-        names = {place: (is_single and chosen_name) or name_after(name) for place, name in task.names.items()}
+        names = {
+            place: (is_single and chosen_name) or chosen.get(place) or name_after(name)
+            for place, name in task.names.items()
+        }
         await jobs.queue(db, upload.project_id, task.id, task.model_copy(update={"names": names}))
 
 

@@ -17,7 +17,7 @@ from gazenote.extraction import (
     UploadedFile,
     UploadListing,
 )
-from gazenote.keys import RecordingKeys, UploadKeys
+from gazenote.keys import UploadKeys
 from gazenote.names import name_key
 from gazenote.pieces import join_pieces
 from gazenote_extractor.discovery import Found, find_uploaded_recordings, sharing_files
@@ -78,7 +78,7 @@ def _store_recording(
     store: ObjectStore, upload: UploadKeys, found: Found, name: str, uploaded: dict[Path, UploadedFile]
 ) -> FoundRecording:
     recording = read_recording(found.reader)
-    keys, footage = RecordingKeys(upload.project_id, uuid5(upload.upload_id, found.place)), recording.footage
+    keys, footage = upload.recording(found.place), recording.footage
     for number, part in enumerate(footage.parts):
         store.put(keys.frames(number), part.index.to_bytes())
     if recording.motion:

@@ -13,7 +13,7 @@ import numpy as np
 
 from gazenote.errors import BadInput
 from gazenote.extraction import Camera
-from gazenote.schemas import Detection, VelocityDetection, VendorClock
+from gazenote.schemas import Detection, GazeOffset, VelocityDetection, VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
 
@@ -150,6 +150,10 @@ class Reader(ABC):
 
     def fixations(self) -> Fixations | None:
         """None if the vendor gives none, and they are to be detected in the gaze."""
+        return None
+
+    def fixation_offset(self) -> GazeOffset | None:
+        """A correction that the gaze samples have, but the vendor's fixations lack. An import adds it to those."""
         return None
 
     def gaze(self) -> Gaze:
