@@ -6,6 +6,7 @@ import pytest
 
 from gazenote.client import ApiError
 from tests.api.helpers import write_recording
+from tests.sending import blobs_of
 from tests.stack import eventually, exported
 from tests.videos import read_frame_number, write_plain_recording
 
@@ -22,10 +23,6 @@ def upload(stack, project, files):
     eventually(lambda: stack.http.get(path).json()["state"] == "done")
     eventually(lambda: all(recording.state != "extracting" for recording in project.recordings()))
     return sent
-
-
-def blobs_of(stack, project):
-    return [path for path in (stack.data / "blobs" / str(project.id)).rglob("*") if path.is_file()]
 
 
 def test_each_still_is_the_frame_of_its_time_at_an_uneven_frame_rate(stack, project, tmp_path):
@@ -113,7 +110,7 @@ def test_a_video_that_breaks_while_decoding_leaves_nothing_stored(stack, project
     with av.open(str(video)) as container:
         places = [(packet.pos, packet.size) for packet in container.demux() if packet.size]
     with video.open("r+b") as file:
-        for position, size in places[20:]:
+        for position, size in places:
             file.seek(position)
             file.write(b"\xff" * size)
 

@@ -37,8 +37,8 @@ export function persisting(signal: AbortSignal, onOutage: (isAway: boolean) => v
         onOutage(false);
         return data;
       } catch (error) {
-        if (!(error instanceof ApiError) || isRefusal(error)) throw error;
-        if (!OUTAGES.includes(error.status) && ++errors === MAX_ERRORS) throw error;
+        if (!(error instanceof ApiError)) throw error;
+        if (!OUTAGES.includes(error.status) && (++errors === MAX_ERRORS || isRefusal(error))) throw error;
         onOutage(true);
         await sleep(RETRY_MS);
       }
