@@ -18,17 +18,17 @@ def test_a_whole_recording_is_described(tmp_path):
     result = run_inspect(write_export(tmp_path / "P01/exports/000"))
 
     assert result.exit_code == 0
-    assert result.stdout.splitlines() == [
+    lines = result.stdout.splitlines()
+    assert lines[:7] == [
         "P01",
         "  Format     Pupil Player export",
         "  Video      P01/exports/000/world.mp4: 320×240 px, 81 frames, 8.1 s",
         "  Fixations  2",
         "    first    id 7, 1000 to 1200 ms, frame 11, at (80.0, 60.0) px",
         "    last     id 8, 7400 to 7600 ms, frame 75, at (160.0, 216.0) px",
-        "  Gaze       3 samples",
-        "",
-        "1 of 1 can be imported.",
+        "  Gaze       3 samples, 2 valid, 1 outside the picture",
     ]
+    assert lines[-3:] == ["  Warning    Gaze is lost in 1 of 3 samples.", "", "1 of 1 can be imported."]
 
 
 def test_without_the_video_the_rest_is_still_described(tmp_path):

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from uuid import uuid5
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from gazenote.errors import BadInput
 from gazenote.schemas import MAX_FIXATIONS
 from gazenote.vendor_files import is_wanted
-from gazenote_extractor.discovery import find_recordings
+from gazenote_extractor.discovery import find_recordings, sharing_files
 from tests.extractor.pupil import write_export, write_raw
 from tests.extractor.uploads import files_under
 from tests.videos import write_plain_recording
@@ -55,8 +56,8 @@ def test_every_recording_is_found_once_and_a_bad_one_stops_no_other(study, uploa
     assert [recording.name for recording in scan.recordings] == ["P01/000", "P02/000", "walk"]
     assert scan.recordings[2].id == uuid5(uploaded.keys.upload_id, "study/day 1/walk")
     assert list(errors) == ["cloud", "never exported", "no table", "no video"]
-    assert errors["cloud"].startswith("study/cloud/fixations.csv belongs to a Pupil Cloud")
-    assert "Open it in Pupil Player" in errors["never exported"]
+    assert errors["cloud"].startswith("There is no world_timestamps.csv in study/cloud")
+    assert "gaze.pldata" in errors["never exported"]
     assert errors["no table"].startswith("There is no fixation table in study/day 1/no table.")
     assert errors["no video"].startswith("There is no video in study/no video.")
     assert uploaded.scan() == scan
@@ -88,6 +89,7 @@ def test_a_path_inside_a_recording_finds_that_recording(study, path, export):
     assert {str(file.relative_to(root)) for file in found.files} == {
         f"exports/{export}/fixations.csv",
         f"exports/{export}/gaze_positions.csv",
+        "info.player.json",
         "world.mp4",
         "world_timestamps.npy",
     }
@@ -105,6 +107,15 @@ def test_finding_recordings_loads_no_decoder(study):
     command = [sys.executable, "-c", f"{script} print({{'av', 'cv2'}} & set(sys.modules))", study / "day 1"]
 
     assert subprocess.check_output(command, text=True) == "set()\n"
+
+
+def test_recordings_that_share_a_file_are_read_together():
+    def found(name, *paths):
+        return SimpleNamespace(name=name, files=list(paths))
+
+    groups = sharing_files([found("a", 1), found("b", 2), found("c", 3), found("d", 1, 4), found("e", 4, 3)])
+
+    assert [{one.name for one in group} for group in groups] == [{"a", "c", "d", "e"}, {"b"}]
 
 
 def test_loose_files_are_named_after_the_video(tmp_path, upload):
@@ -160,7 +171,7 @@ def test_plain_times_and_ids_stay_exactly_as_given(tmp_path, upload):
         (HEADER + "1,0,9,1", ", row 2: y_px is empty"),
         (HEADER, " has a header but no fixations"),
         ("", " is empty"),
-        ("fixation_id,start_s,end_ms,x_px,y_px\n1,0,9,1,1", ", row 1: the header has no column start_ms"),
+        ("fixation_id,start_s,end_ms,x_px,y_px\n1,0,9,1,1", ": start_s and end_ms have different units"),
     ],
 )
 def test_a_faulty_table_is_refused_with_file_row_and_cause(tmp_path, upload, table, message):
@@ -190,6 +201,8 @@ def test_two_videos_are_not_guessed_between(tmp_path, upload):
     [("1,0,99,0.4,0.6", "should be pixels"), ("1,0.1,0.3,50,50", "in seconds?"), ("1,0,99,900,700", "resized?")],
 )
 def test_values_that_look_like_another_unit_get_a_warning(tmp_path, upload, row, hint):
-    [warning] = upload(plain(tmp_path, HEADER + row)).only_recording().warnings
+    uploaded = upload(plain(tmp_path, HEADER + row))
+    recording = uploaded.only_recording()
+    [warning] = recording.warnings + uploaded.fixations(recording).warnings
 
     assert hint in warning

@@ -103,7 +103,9 @@ def _describe_pieces(reader: Reader, inspection: Inspection) -> None:
     frame_ms = [part.frame_times.time_ms for part in parts if part.frame_times]
     origin_ms = assembly.origin_ms if assembly else float(frame_ms[0][0]) if frame_ms else 0.0
     source = _attempt(lambda: describe_source(reader, origin_ms, None), problems) or Source()
-    size_px = (source.camera.width_px, source.camera.height_px) if source.camera else None
+    # Pupil Core, which alone counts from the bottom, films in many sizes. Its camera does not say in which it did.
+    camera = None if reader.coordinates == "shares from the bottom" else source.camera
+    size_px = (camera.width_px, camera.height_px) if camera else None
     if assembly:
         inspection.video, size_px = _describe_video(assembly.footage), assembly.footage.size_px
     is_in_pixels = size_px is not None or reader.coordinates == "pixels"
