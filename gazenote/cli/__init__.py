@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gazenote.cli import checks, fixations, labels, review
+from gazenote.cli import checks, fixations, intervals, labels, review
 from gazenote.cli.evaluate import evaluate
 from gazenote.cli.importing import import_recordings
 from gazenote.cli.inspect import inspect
@@ -28,6 +28,8 @@ app.command()(inspect)
 app.command("import")(import_recordings)
 app.command()(fixations.recordings)
 app.add_typer(fixations.app, name="fixations")
+app.command()(intervals.events)
+app.add_typer(intervals.app, name="intervals")
 app.command("next")(review.next_fixations)
 app.command()(export)
 app.command()(model)

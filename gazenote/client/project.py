@@ -8,6 +8,7 @@ from gazenote import schemas
 from gazenote.client import importing
 from gazenote.client.checks import Checks
 from gazenote.client.http import Http
+from gazenote.client.intervals import Intervals
 from gazenote.client.review import Review
 from gazenote.client.revisions import Revisions
 from gazenote.client.waiting import Report, ignore, require_working, wait_until
@@ -33,6 +34,7 @@ class Project:
         self.review = Review(http, self)
         self.checks = Checks(http, self)
         self.revisions = Revisions(http, self)
+        self.intervals = Intervals(http, self)
         self._http = http
 
     def configure(

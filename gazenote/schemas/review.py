@@ -79,7 +79,8 @@ class StepState(Output):
 class LabelCounts(Output):
     """The kinds from `single` to `no_picture` add up to `fixations`."""
 
-    fixations: int
+    fixations: int = Field(description="Without the excluded ones.")
+    excluded: int
     single: int = Field(description="Typed or confirmed one by one.")
     imported: int
     bulk: int

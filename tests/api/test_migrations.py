@@ -13,6 +13,7 @@ from pogo_core.util import migrate
 
 import gazenote_api
 from gazenote.client import ApiError
+from tests.api.helpers import write_recording
 from tests.stack import eventually, exported, run_apart
 
 OLD_RECIPE = "dinov2-s-reg4-238px-v2"
@@ -26,18 +27,37 @@ _ROWS = {
     **dict.fromkeys(["aois", "example_images", "actions", "label_events", "labels", "models"], "project_id = $1"),
     "model_versions": "model_id IN (SELECT id FROM models WHERE project_id = $1)",
     "suggestions": _RECORDINGS,
+    "full_fits": "model_id IN (SELECT id FROM models WHERE project_id = $1)",
+    **dict.fromkeys(["checks", "check_items"], "project_id = $1"),
 }
+_DROPPED_COLUMNS = {"video_path": "videos -> 0 ->> 'path'"}
 
 
-async def copy_under_first_schema(url, old_url, project_id, folder):
-    """Makes a database that has only the first migration, and the project's rows in that migration's columns."""
-    shutil.copy(Path(gazenote_api.__file__).with_name("migrations") / "0001_initial.sql", folder)
+def copy_under_schema(stack, project, migration_count, folder):
+    """Makes a database with only the first migrations, and the project's rows in their columns.
+
+    Returns the environment of a service that uses it.
+    """
+    folder.mkdir()
+    for file in sorted(Path(gazenote_api.__file__).with_name("migrations").glob("*.sql"))[:migration_count]:
+        shutil.copy(file, folder)
+    environment, name = stack.process("api").environ(), f"schema_{migration_count}"
+    url = environment["GAZENOTE_DATABASE_URL"]
+    old_url = url.replace("/postgres?", f"/{name}?")
+    stack.sql(f"CREATE DATABASE {name}")
+    run_apart(_copy(url, old_url, project.id, folder))
+    return environment | {"GAZENOTE_DATABASE_URL": old_url}
+
+
+async def _copy(url, old_url, project_id, folder):
     source = await asyncpg.connect(url)
-    await source.execute("CREATE DATABASE first_schema")
     old = await asyncpg.connect(old_url)
     await migrate.apply(old, folder, schema_name="public")
     for table, condition in _ROWS.items():
-        columns = ", ".join(column.name for column in (await old.prepare(f"TABLE {table}")).get_attributes())
+        if not await old.fetchval("SELECT to_regclass($1)", table):
+            continue
+        names = [column.name for column in (await old.prepare(f"TABLE {table}")).get_attributes()]
+        columns = ", ".join(_DROPPED_COLUMNS.get(name, name) for name in names)
         rows = io.BytesIO()
         await source.copy_from_query(f"SELECT {columns} FROM {table} WHERE {condition}", project_id, output=rows)
         await old.copy_to_table(table, source=io.BytesIO(rows.getvalue()))
@@ -60,7 +80,7 @@ def test_a_database_of_the_first_schema_opens_whole_and_learns_again(stack, stud
             return rows, project.aois(), study.get("history/0"), study.get("labels")
 
     def sql(query):
-        return stack.sql(query, url=old_url)
+        return stack.sql(query, url=environment["GAZENOTE_DATABASE_URL"])
 
     project = study.project
     (tmp_path / "crop.jpg").write_bytes(stack.http.get(f"{study.recording_path}/crops/7").content)
@@ -77,11 +97,7 @@ def test_a_database_of_the_first_schema_opens_whole_and_learns_again(stack, stud
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(b"old")
 
-    environment = stack.process("api").environ()
-    url = environment["GAZENOTE_DATABASE_URL"]
-    old_url = environment["GAZENOTE_DATABASE_URL"] = url.replace("/postgres?", "/first_schema?")
-    (tmp_path / "migrations").mkdir()
-    run_apart(copy_under_first_schema(url, old_url, project.id, tmp_path / "migrations"))
+    environment = copy_under_schema(stack, project, 1, tmp_path / "migrations")
 
     with stack.without("api", "worker"), running("gazenote_api", environment):
         assert eventually(everything) == before
@@ -101,3 +117,43 @@ def test_a_database_of_the_first_schema_opens_whole_and_learns_again(stack, stud
             assert study.send(study.label_write(study.cup, 2)) == [None]
             sql("DELETE FROM jobs WHERE due_at = 'infinity'")
             assert project.wait().example_count == project.report().example_count == 5
+
+
+def test_a_database_of_the_third_schema_keeps_its_check_and_finishes_its_extraction(stack, study, tmp_path):
+    def everything():
+        with suppress(ApiError):
+            return exported(project), project.aois(), project.checks.all(), study.get("history/0")
+
+    project = study.project
+    project.import_recordings(write_recording(tmp_path / "r2", count=2))
+    project.label(dict.fromkeys(study.ids[:4], "cup"), bulk=True)
+    project.wait()
+    project.checks.start()
+    before, unfinished = everything(), project.recording("r2").id
+    crop_path = f"{project.path}/recordings/{unfinished}/crops/1"
+    crop = stack.http.get(crop_path).content
+    stack.shelve(project)
+
+    environment = copy_under_schema(stack, project, 3, tmp_path / "migrations")
+    stack.sql(
+        """
+        WITH unfinished AS (UPDATE recordings SET state = 'extracting', extracted_count = 0 WHERE id = $1 RETURNING *)
+        INSERT INTO jobs (project_id, kind, subject_id, state, due_at, task)
+        SELECT project_id, 'extract', id, 'queued', now(), jsonb_build_object('kind', 'extract', 'recording_id', id,
+            'revision', 1, 'video_key', source_files ->> video_path, 'video_path', video_path) FROM unfinished
+        """,
+        unfinished,
+        url=environment["GAZENOTE_DATABASE_URL"],
+    )
+    for kind in "stills", "crops":
+        shutil.rmtree(stack.data / f"blobs/{project.id}/recordings/{unfinished}/1/{kind}")
+
+    with stack.without("api", "worker"), running("gazenote_api", environment):
+        assert eventually(everything) == before
+        with running("gazenote_api.worker", environment):
+            eventually(lambda: project.recording("r2").state == "ready")
+        assert stack.http.get(crop_path).content == crop
+
+        project.intervals.add("r1", "exclusion", "calibration", 0, 250)
+        assert (project.recording("r1").excluded_count, project.recording("r1").labelled_count) == (2, 2)
+        assert project.checks.get().stale == "What is excluded in “r1” has changed."

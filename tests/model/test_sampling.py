@@ -24,20 +24,22 @@ def test_a_fair_sample_thins_only_the_commonest_classes(classes, size):
 
 
 @seeded
-@given(st.lists(st.tuples(positions, st.integers(0, 300)), max_size=4))
-def test_the_unlabelled_sample_is_every_embedded_fixation_without_a_label_if_they_are_few(recordings):
+@given(st.lists(st.tuples(positions, st.integers(0, 300), st.integers(0, 300)), max_size=4))
+def test_the_unlabelled_sample_is_every_embedded_fixation_without_a_label_or_exclusion_if_they_are_few(recordings):
     request = train_request()
-    for number, (labelled, _) in enumerate(recordings):
+    for number, (labelled, *_) in enumerate(recordings):
         request.recordings.append(
             pb.RecordingLabels(
                 recording=recording_message(number), positions=sorted(labelled), aoi_indices=[1] * len(labelled)
             )
         )
-    sample = Lesson.of(request).unlabelled_sample([count for _, count in recordings], torch.Generator().manual_seed(0))
+    counts = [count for _, count, _ in recordings]
+    excluded = places.places_of(sorted(set(range(first)) - labelled) for labelled, _, first in recordings)
+    sample = Lesson.of(request).unlabelled_sample(counts, excluded, torch.Generator().manual_seed(0))
     assert sorted(divmod(place, places.SOURCE_SPAN) for place in sample.tolist()) == [
         (number, position)
-        for number, (labelled, count) in enumerate(recordings)
-        for position in range(count)
+        for number, (labelled, count, first) in enumerate(recordings)
+        for position in range(first, count)
         if position not in labelled
     ]
 

@@ -76,11 +76,8 @@ def test_a_page_folds_runs_is_stored_as_shown_and_is_undone_at_once(taught):
 
 
 def test_protection_asks_for_first_hits_in_recordings_and_trials_until_they_are_answered(taught):
-    project, recording_id = taught.project, taught.project.recording("r1").id
-    trial = (
-        "INSERT INTO intervals (recording_id, kind, name, start_ms, end_ms) VALUES ($1, 'trial', 'late', 14400, 20000)"
-    )
-    taught.stack.sql(trial, recording_id)
+    project = taught.project
+    trial = project.intervals.add("r1", "trial", "late", 14400, 20000)
     try:
         project.label({taught.ids[4]: "red"}, bulk=True)
         hits = [item for item in project.next(100, step="protect", wait=True) if item.reason == "first_hit"]
@@ -89,7 +86,7 @@ def test_protection_asks_for_first_hits_in_recordings_and_trials_until_they_are_
         project.label({hit.fixation_id: taught.truth[hit.fixation_id] for hit in hits})
         assert "first_hit" not in {item.reason for item in project.next(100, step="protect")}
     finally:
-        taught.stack.sql("DELETE FROM intervals WHERE recording_id = $1", recording_id)
+        project.intervals.remove([trial.id])
 
 
 def reasons(project):

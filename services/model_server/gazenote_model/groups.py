@@ -14,7 +14,7 @@ from gazenote.model.v1 import model_pb2 as pb
 from gazenote_model import validation
 from gazenote_model.features import RECIPE, FeatureStore
 from gazenote_model.lanes import Lane
-from gazenote_model.places import SOURCE_SPAN
+from gazenote_model.places import SOURCE_SPAN, places_of, run_starts
 from gazenote_model.space import fit_space
 
 # Features are read a chunk at a time, so the sample comes from a bounded number of chunks.
@@ -70,13 +70,12 @@ def _sample(request: pb.FindGroupsRequest) -> tuple[np.ndarray, np.ndarray]:
     """The places to look at, labelled or not, and all labelled places."""
     random = np.random.default_rng(request.seed)
     ends = np.array([recording.embedded_count for recording in request.recordings], np.int64)
-    nothing = np.empty(0, np.int64)
-    starts = np.concatenate([nothing, *(n * SOURCE_SPAN + np.arange(0, end, CHUNK_SIZE) for n, end in enumerate(ends))])
-    labelled = np.concatenate(
-        [nothing, *(n * SOURCE_SPAN + np.array(r.positions, np.int64) for n, r in enumerate(request.recordings))]
-    )
+    excluded = places_of(recording.excluded_positions for recording in request.recordings)
+    starts = run_starts(ends.tolist(), CHUNK_SIZE, excluded).numpy()
+    labelled = places_of(recording.positions for recording in request.recordings).numpy()
     anywhere = (random.permutation(starts)[:_CHUNK_COUNT, None] + np.arange(CHUNK_SIZE)).ravel()
-    unlabelled = np.setdiff1d(anywhere[anywhere % SOURCE_SPAN < ends[anywhere // SOURCE_SPAN]], labelled)
+    embedded = anywhere[anywhere % SOURCE_SPAN < ends[anywhere // SOURCE_SPAN]]
+    unlabelled = np.setdiff1d(embedded, np.concatenate([labelled, excluded.numpy()]))
     labelled_chunks = random.permutation(np.unique(labelled // CHUNK_SIZE))[:_LABELLED_CHUNK_COUNT]
     known = random.permutation(labelled[np.isin(labelled // CHUNK_SIZE, labelled_chunks)])[:_LABELLED_SAMPLE_SIZE]
     return np.union1d(random.permutation(unlabelled)[:_SAMPLE_SIZE], known), labelled

@@ -10,7 +10,7 @@ import torch
 from torch import Generator, Tensor
 
 from gazenote.model.v1 import model_pb2 as pb
-from gazenote_model.places import SOURCE_SPAN
+from gazenote_model.places import SOURCE_SPAN, is_among, joined, places_of, run_starts
 
 # A recording's id and revision, or an example image's id and None.
 Source = tuple[str, int | None]
@@ -34,14 +34,12 @@ class Lesson:
     def of(cls, request: pb.TrainRequest) -> Self:
         sources: list[Source] = [source_of(labels.recording) for labels in request.recordings]
         sources += [(str(UUID(example.example_id)), None) for example in request.examples]
-        positions = [np.array(labels.positions, np.int64) for labels in request.recordings]
-        positions += [np.zeros(1, np.int64)] * len(request.examples)
-        places = _joined([number * SOURCE_SPAN + part for number, part in enumerate(positions)])
+        places = places_of([*(labels.positions for labels in request.recordings), *[[0]] * len(request.examples)])
 
         aois = list(dict.fromkeys([request.background_aoi, *request.aois]))
         indices = [np.array(labels.aoi_indices, np.int64) for labels in request.recordings]
         indices.append(np.array([example.aoi_index for example in request.examples], np.int64))
-        return cls(sources, aois, places, torch.tensor([aois.index(aoi) for aoi in request.aois])[_joined(indices)])
+        return cls(sources, aois, places, torch.tensor([aois.index(aoi) for aoi in request.aois])[joined(indices)])
 
     def classes_at(self, places: Tensor) -> Tensor:
         """-1 where there is no label."""
@@ -59,7 +57,7 @@ class Lesson:
 
     def without(self, places: Tensor) -> "Lesson":
         """Without the labels at these places, and without the AOIs that then have none."""
-        kept = torch.from_numpy(np.isin(self.places, places, invert=True))
+        kept = ~is_among(self.places, places)
         taught, classes = torch.cat([torch.tensor([0]), self.classes[kept]]).unique(return_inverse=True)
         return Lesson(self.sources, [self.aois[index] for index in taught.tolist()], self.places[kept], classes[1:])
 
@@ -81,7 +79,7 @@ class Lesson:
         fixation = pb.Fixation(recording=pb.Recording(id=id_, revision=revision), position=place % SOURCE_SPAN)
         return pb.Example(fixation=fixation, aoi=self.aois[class_])
 
-    def unlabelled_sample(self, embedded_counts: list[int], generator: Generator) -> Tensor:
+    def unlabelled_sample(self, embedded_counts: list[int], excluded: Tensor, generator: Generator) -> Tensor:
         """Some of the labels' neighbours in time, and then runs of fixations from anywhere in the study."""
         ends = torch.zeros(len(self.sources) + 1, dtype=torch.int64)  # the last is for the places before the first
         ends[: len(embedded_counts)] = torch.tensor(embedded_counts, dtype=torch.int64)
@@ -89,24 +87,19 @@ class Lesson:
         def around(anchors: Tensor, offsets: Tensor) -> Tensor:
             shuffled = anchors[torch.randperm(len(anchors), generator=generator)[: 4 * _UNLABELLED_COUNT]]
             places = (shuffled[:, None] + offsets).flatten()
-            return places[(places % SOURCE_SPAN < ends[places // SOURCE_SPAN]) & (self.classes_at(places) < 0)]
+            is_embedded = places % SOURCE_SPAN < ends[places // SOURCE_SPAN]
+            return places[is_embedded & (self.classes_at(places) < 0) & ~is_among(places, excluded)]
 
         neighbours = around(self.places, torch.tensor(_NEIGHBOUR_OFFSETS))[:_NEIGHBOUR_COUNT].unique()
-        starts = [n * SOURCE_SPAN + np.arange(0, count, _RUN_LENGTH) for n, count in enumerate(embedded_counts)]
-        runs = around(_joined(starts), torch.arange(_RUN_LENGTH))
+        runs = around(run_starts(embedded_counts, _RUN_LENGTH, excluded), torch.arange(_RUN_LENGTH))
         return torch.cat([neighbours, runs[~torch.isin(runs, neighbours)]])[:_UNLABELLED_COUNT]
 
 
 def worth_of(places: Tensor, request: pb.TrainRequest) -> Tensor:
     """How much the label at each place says about how sure a model may be."""
-    parts = (np.array(labels.bulk_positions, np.int64) for labels in request.recordings)
-    in_bulk = _joined([number * SOURCE_SPAN + part for number, part in enumerate(parts)])
-    return torch.where(torch.from_numpy(np.isin(places, in_bulk)), _BULK_WORTH, 1.0)
+    in_bulk = places_of(labels.bulk_positions for labels in request.recordings)
+    return torch.where(is_among(places, in_bulk), _BULK_WORTH, 1.0)
 
 
 def source_of(recording: pb.Recording) -> Source:
     return str(UUID(recording.id)), recording.revision
-
-
-def _joined(parts: list[np.ndarray]) -> Tensor:
-    return torch.from_numpy(np.concatenate([np.empty(0, np.int64), *parts]))

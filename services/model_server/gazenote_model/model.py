@@ -11,7 +11,7 @@ from gazenote_model.calibration import Calibration
 from gazenote_model.classifier import Classifier
 from gazenote_model.frnet import Head
 from gazenote_model.lesson import Lesson
-from gazenote_model.places import is_first, starts_visit
+from gazenote_model.places import is_among, is_first, starts_visit
 from gazenote_model.sampling import rank_in_class, with_few_labels
 from gazenote_model.space import Points, Space
 from gazenote_model.training import Examples, FullFit
@@ -44,8 +44,10 @@ class Model:
         visits = classes.bincount(worth * starts_visit(places, classes), minlength=len(self.lesson.aois))
         return replace(self, classifier=replace(self.classifier, visit_counts=visits))
 
-    def suits(self, lesson: Lesson) -> bool:
+    def suits(self, lesson: Lesson, excluded: Tensor) -> bool:
         """Whether so little has changed that a quick update can follow it."""
+        if is_among(lesson.translate(self.memory.places, self.lesson), excluded).any():
+            return False
         new_count = int(lesson.is_news_to(self.lesson).sum())
         has_most_labels = 2 * (len(lesson.places) - new_count) >= len(self.lesson.places)
         return new_count <= MAX_NEW_LABELS and has_most_labels and set(self.lesson.sources) <= set(lesson.sources)

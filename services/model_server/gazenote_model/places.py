@@ -3,6 +3,9 @@
 The views of an example image share a place.
 """
 
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -11,6 +14,26 @@ SOURCE_SPAN = 1 << 20
 
 _BLOCK_SIZES = (64, 32, 16, 8, 4)
 _BLOCKS_PER_FOLD = 4
+
+
+def joined(parts: Iterable[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.concatenate([np.empty(0, np.int64), *parts]))
+
+
+def places_of(positions: Iterable[Sequence[int] | np.ndarray]) -> Tensor:
+    """From the positions in each source."""
+    return joined(number * SOURCE_SPAN + np.array(part, np.int64) for number, part in enumerate(positions))
+
+
+def is_among(places: Tensor, others: Tensor) -> Tensor:
+    return torch.from_numpy(np.isin(places, others))
+
+
+def run_starts(counts: Sequence[int], length: int, excluded: Tensor) -> Tensor:
+    """Cuts sources of these sizes into runs, and leaves out those that are excluded whole."""
+    starts = places_of(np.arange(0, count, length) for count in counts)
+    runs, sizes = (excluded // length).unique_consecutive(return_counts=True)
+    return starts[~is_among(starts, runs[sizes == length] * length)]
 
 
 def follows(places: Tensor) -> Tensor:

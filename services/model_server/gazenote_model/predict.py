@@ -14,7 +14,7 @@ from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
 from gazenote_model.lesson import source_of
 from gazenote_model.model import Model
-from gazenote_model.places import SOURCE_SPAN
+from gazenote_model.places import SOURCE_SPAN, places_of
 from gazenote_model.space import POINT_DIM
 from gazenote_model.versions import VersionStore
 
@@ -89,7 +89,8 @@ class _Scoring:
         classifier, aois, count = self._model.classifier, self._model.lesson.aois, len(request.start_ms)
         scores, has_crop = self._scores.flatten(0, 1)[:count], self._has_crop.flatten()[:count]
         gaps_ms = torch.from_numpy(np.array(request.start_ms) - np.roll(np.array(request.end_ms), 1))
-        follows = (gaps_ms <= _MAX_GAP_MS) & has_crop & has_crop.roll(1)
+        is_evidence = has_crop.index_fill(0, places_of([request.excluded_positions]), False)
+        follows = (gaps_ms <= _MAX_GAP_MS) & is_evidence & is_evidence.roll(1)
         class_of = {aoi: index for index, aoi in enumerate(aois)}
         classes = np.full(count, -1)
         classes[np.array(request.labelled_positions, int)] = [class_of.get(aoi, -1) for aoi in request.labelled_aois]

@@ -13,7 +13,7 @@ from gazenote_model.features import RECIPE, Block, FeatureStore
 from gazenote_model.lanes import Lane
 from gazenote_model.lesson import Lesson, worth_of
 from gazenote_model.model import Model
-from gazenote_model.places import SOURCE_SPAN
+from gazenote_model.places import SOURCE_SPAN, places_of
 from gazenote_model.sampling import fair_sample
 from gazenote_model.versions import VersionStore
 
@@ -32,14 +32,15 @@ class Trainer:
     async def train(self, project_id: UUID, request: pb.TrainRequest) -> pb.TrainResponse:
         validation.check_train(request)
         lesson, base = Lesson.of(request), None
+        excluded = places_of(labels.excluded_positions for labels in request.recordings)
         if request.kind == pb.TRAINING_KIND_QUICK_UPDATE and request.base_version:
             base = await self._versions.load(project_id, request.model, request.base_version)
-        if base and not base.suits(lesson):
+        if base and not base.suits(lesson, excluded):
             base = None
         response = pb.TrainResponse(kind=pb.TRAINING_KIND_QUICK_UPDATE if base else pb.TRAINING_KIND_FULL_FIT)
         lane = self._quick_lane if base else self._full_lane
         async with lane.turn():
-            gathering = await lane.run(_Gathering, request, lesson, base)
+            gathering = await lane.run(_Gathering, request, lesson, excluded, base)
             async for blocks in self._features.read_in_groups(gathering.keys(project_id)):
                 await lane.run(gathering.add, blocks)
             gathering.note_missing(response)
@@ -68,13 +69,14 @@ def _learn(
 class _Gathering:
     """Copies the wanted rows out of blocks as they arrive, so that the blocks need not all be in memory."""
 
-    def __init__(self, request: pb.TrainRequest, lesson: Lesson, base: Model | None) -> None:
+    def __init__(self, request: pb.TrainRequest, lesson: Lesson, excluded: Tensor, base: Model | None) -> None:
         self._lesson = lesson
         generator = Generator().manual_seed(0)
         if base:
             wanted = lesson.places[lesson.is_news_to(base.lesson)]
         else:
-            unlabelled = lesson.unlabelled_sample([labels.embedded_count for labels in request.recordings], generator)
+            embedded_counts = [labels.embedded_count for labels in request.recordings]
+            unlabelled = lesson.unlabelled_sample(embedded_counts, excluded, generator)
             wanted = torch.cat([lesson.places[fair_sample(lesson.classes, MAX_EXAMPLES, generator)], unlabelled])
         self._wanted = wanted.sort().values
         chunks, sizes = (self._wanted // CHUNK_SIZE).unique_consecutive(return_counts=True)

@@ -67,6 +67,8 @@ def check_predict(request: pb.PredictRequest) -> None:
     positions = request.labelled_positions
     require(len(positions) == len(request.labelled_aois), "labelled_positions and labelled_aois must be equally long.")
     require(max(positions, default=-1) < len(request.start_ms), "One of labelled_positions is past the last fixation.")
+    last_excluded = max(request.excluded_positions, default=-1)
+    require(last_excluded < len(request.start_ms), "One of excluded_positions is past the last fixation.")
 
 
 def check_groups(request: pb.FindGroupsRequest) -> None:
@@ -84,9 +86,14 @@ def _check_recordings(recordings: Sequence[pb.RecordingLabels]) -> None:
     require(fixation_count <= MAX_STUDY_FIXATIONS, f"A study can have {MAX_STUDY_FIXATIONS:,} fixations at most.")
     for labels in recordings:
         where = f"Recording {uuid(labels.recording.id, 'recording.id')}"
-        positions = np.array(labels.positions, dtype=np.int64)
-        require((np.diff(positions) > 0).all(), f"{where}: positions must ascend.")
-        require((positions < MAX_FIXATIONS).all(), f"{where}: positions must be under {MAX_FIXATIONS:,}.")
+        lists = {field: np.array(getattr(labels, field), np.int64) for field in ("positions", "excluded_positions")}
+        for field, positions in lists.items():
+            require((np.diff(positions) > 0).all(), f"{where}: {field} must ascend.")
+            require((positions < MAX_FIXATIONS).all(), f"{where}: {field} must be under {MAX_FIXATIONS:,}.")
+        require(
+            not np.isin(lists["positions"], lists["excluded_positions"]).any(),
+            f"{where}: one of positions is excluded.",
+        )
         require(labels.embedded_count <= MAX_FIXATIONS, f"{where}: embedded_count must be {MAX_FIXATIONS:,} at most.")
     distinct = {(UUID(labels.recording.id), labels.recording.revision) for labels in recordings}
     require(len(distinct) == len(recordings), "recordings holds a recording twice.")

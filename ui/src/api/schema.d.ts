@@ -4323,7 +4323,9 @@ export interface operations {
     };
     get_recording: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -4421,7 +4423,9 @@ export interface operations {
     };
     get_fixations: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -4453,7 +4457,9 @@ export interface operations {
     };
     get_recording_events: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -4547,7 +4553,9 @@ export interface operations {
     };
     get_source: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5088,7 +5096,9 @@ export interface operations {
     };
     get_video: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5120,7 +5130,9 @@ export interface operations {
     };
     get_gaze: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5189,6 +5201,7 @@ export interface operations {
         parameters: {
             query?: {
                 after?: number;
+                revision?: number;
             };
             header?: never;
             path: {
@@ -5221,7 +5234,9 @@ export interface operations {
     };
     get_flags: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5253,7 +5268,9 @@ export interface operations {
     };
     get_history: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5483,7 +5500,9 @@ export interface operations {
     };
     get_similar: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5516,7 +5535,9 @@ export interface operations {
     };
     get_suggestions: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number;
+            };
             header?: never;
             path: {
                 project_id: string;

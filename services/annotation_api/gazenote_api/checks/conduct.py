@@ -27,10 +27,13 @@ async def start(db: Db, project_id: UUID, user_id: UUID, wish: NewCheck) -> int:
         raise Conflict("A check freezes a full fit on every recording. Wait for one, and start again.")
     members, offered = np.flatnonzero(draft.in_set), np.flatnonzero(draft.in_set & study.is_open)
     recording_ids = set(study.places(members)[0])
+    # Labels that came back from an exclusion would pass for checked, even in a recording that is not in the set.
+    watched = [r for r in study.recordings if r["id"] in recording_ids or r["excluded_count"]]
     frozen = Frozen(
         plan,
         model_version=max(study.model_versions) if len(offered) else None,
         revisions={str(r["id"]): r["revision"] for r in study.recordings if r["id"] in recording_ids},
+        exclusions={str(r["id"]): r["exclusion_digest"] for r in watched},
         set_counts=dict(Counter(study.guesses[members].tolist())),
         fixation_ids=await fixations.ids_at(db, *study.places(offered)),
         aoi_ids=study.guesses[offered].tolist(),

@@ -10,7 +10,7 @@ from gazenote.schemas import MAX_INTERVALS, MAX_RECORDING_INTERVALS, Interval, I
 from gazenote_api.intervals.merging import Known
 from gazenote_api.store import intervals
 from gazenote_api.store.database import Db
-from gazenote_api.store.intervals import Span
+from gazenote_api.store.intervals import Edges, Span
 from gazenote_api.wording import counted
 
 OUTSIDE = "outside the trials"
@@ -39,6 +39,7 @@ class Batch:
         spans: Sequence[Span],
         *,
         moves_with_events: bool = False,
+        edges: Edges = (None, None),
         replacing: Sequence[Interval] = (),
     ) -> None:
         """One that is there already only takes the new reason, if one is given."""
@@ -62,7 +63,9 @@ class Batch:
         if not self.preview and (new or gone or reasoned):
             await intervals.delete(self.db, self.project_id, gone)
             await intervals.update(self.db, reasoned)
-            self._added_ids += await intervals.add(self.db, recording.id, new, moves_with_events=moves_with_events)
+            self._added_ids += await intervals.add(
+                self.db, recording.id, new, moves_with_events=moves_with_events, edges=edges
+            )
             await intervals.refresh(self.db, self.project_id, recording.id)
 
     async def _take_room(self, recording: Recording, stored_count: int, more: int) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.keys import RecordingKeys
 from gazenote.schemas import (
     EventPairs,
     Interval,
@@ -21,7 +20,7 @@ from gazenote_api.errors import Conflict
 from gazenote_api.intervals import pairs, table
 from gazenote_api.intervals.batch import OUTSIDE, Batch, is_outside
 from gazenote_api.intervals.merging import Known
-from gazenote_api.store import events, fixations, intervals, recordings
+from gazenote_api.store import events, intervals, recordings
 from gazenote_api.store.database import Db
 from gazenote_api.store.intervals import Span
 from gazenote_api.wording import counted, listed
@@ -66,9 +65,11 @@ async def from_events(db: Db, project_id: UUID, wish: EventPairs) -> IntervalOut
     batch, passed_over, with_unpaired, starts, ends = Batch(db, project_id, wish.preview), [], [], 0, 0
     for recording in await _recordings(db, project_id, wish.recording_id):
         marks = await events.of_recording(db, project_id, recording.id)
-        paired = await asyncio.to_thread(pairs.pair, marks, wish, *await _extent(db, project_id, recording))
+        first_ms, last_ms = await intervals.extent(db, recording.id)
+        paired = await asyncio.to_thread(pairs.pair, marks, wish, first_ms, last_ms)
         if paired.spans:
-            await batch.add(recording, paired.spans, moves_with_events=True)
+            edges = None if wish.start else first_ms, None if wish.end else last_ms
+            await batch.add(recording, paired.spans, moves_with_events=True, edges=edges)
         else:
             passed_over.append(recording.name)
         if paired.unpaired_start_count or paired.unpaired_end_count:
@@ -88,9 +89,10 @@ async def exclude_outside(db: Db, project_id: UUID, wish: IntervalBatch) -> Inte
     for recording in await _recordings(db, project_id, wish.recording_id):
         stored = await intervals.of_recording(db, project_id, recording.id)
         if trials := [interval for interval in stored if interval.kind == "trial"]:
-            gaps = [*_gaps(trials, *await _extent(db, project_id, recording))]
+            extent = await intervals.extent(db, recording.id)
+            gaps, earlier = [*_gaps(trials, *extent)], [*filter(is_outside, stored)]
             moves = await intervals.has_trials_from_events(db, recording.id)
-            await batch.add(recording, gaps, moves_with_events=moves, replacing=[*filter(is_outside, stored)])
+            await batch.add(recording, gaps, moves_with_events=moves, edges=extent, replacing=earlier)
         else:
             passed_over.append(recording.name)
     warnings = [f"There is no trial in {_some(passed_over)}, so nothing changes there."] if passed_over else []
@@ -112,13 +114,6 @@ async def _recordings(db: Db, project_id: UUID, only: UUID | None = None) -> lis
     if recording.state == "failed":
         raise Conflict(f"“{recording.name}” could not be imported, so it has no intervals.")
     return [recording]
-
-
-async def _extent(db: Db, project_id: UUID, recording: Recording) -> tuple[float, float]:
-    """From the video's start to its end, or as far as the fixations reach beyond it."""
-    starts, ends = await fixations.times_ms(db, RecordingKeys(project_id, recording.id, recording.revision))
-    # A fixation with no duration lies on its own end, which an interval leaves out.
-    return min([0.0, *starts]), max([recording.duration_ms, *ends, max(starts, default=0) + 1])
 
 
 def _some(names: list[str]) -> str:

@@ -9,10 +9,13 @@ ALTER TABLE intervals
     ALTER reason SET NOT NULL,
     -- The recording's shift that its times hold. Only one that was made from events has it, and moves with them.
     ADD shift_ms double precision,
+    -- Whether it reaches from the recording's start and to its end, wherever a revision puts those.
+    ADD from_start boolean NOT NULL DEFAULT false,
+    ADD to_end boolean NOT NULL DEFAULT false,
     ADD fixation_count integer NOT NULL DEFAULT 0,
-    -- Its first fixation, and the one after its last.
     ADD first_position integer NOT NULL DEFAULT 0,
-    ADD stop_position integer NOT NULL DEFAULT 0;
+    -- Each fixation's distance from the first. Null if they are all in a row, as they are unless fixations overlap.
+    ADD steps integer[];
 
 -- These repeat what the intervals say, so that no read has to compare times. `store/intervals.py` keeps them true.
 ALTER TABLE fixations ADD excluded boolean NOT NULL DEFAULT false;

@@ -9,7 +9,7 @@ from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Group, GroupsQuery
 from gazenote_api.backend import Backend
 from gazenote_api.review.sureness import survey_at_target
-from gazenote_api.store import fixations
+from gazenote_api.store import exclusions, fixations
 
 _GROUP_SIZE = 10
 
@@ -22,6 +22,7 @@ async def find(backend: Backend, project_id: UUID, query: GroupsQuery) -> list[G
             recording=pb.Recording(id=str(recording["id"]), revision=recording["revision"]),
             positions=np.flatnonzero(labels).tolist(),
             embedded_count=recording["embedded_count"],
+            excluded_positions=exclusions.unpack(recording["excluded_positions"]).tolist(),
         )
     groups = (await backend.model_server.find_groups(project_id, request)).groups
     members = [member for group in groups for member in group.members]

@@ -31,6 +31,8 @@ async def paragraph(db: Db, project_id: UUID) -> str:
         f" {version('gazenote')}.",
         _kinds(counts, len(study.recordings)),
     ]
+    if counts.excluded:
+        sentences.append(f"Excluded intervals held a further {counted(counts.excluded, 'fixation')}.")
     if counts.automatic:
         versions = sorted({check.model_version for check in stored if check.state == "passed" and check.model_version})
         sentences.append(

@@ -56,13 +56,14 @@ async def of_project(db: Db, project_id: UUID) -> Review:
 async def count_labels(db: Db, project_id: UUID, study: Survey, stored: list[StoredCheck]) -> LabelCounts:
     covered, vouching = await checks.covered_counts(db, project_id), {c.number for c in stored if c.vouches}
     return LabelCounts(
-        fixations=len(study.labels),
+        fixations=(~study.is_excluded).sum(),
+        excluded=study.is_excluded.sum(),
         single=study.is_from("typed", "confirmed").sum(),
         imported=study.is_from("imported").sum(),
         bulk=study.is_from("bulk").sum(),
         automatic=study.is_from("automatic").sum(),
         unlabelled=study.is_open.sum(),
-        no_picture=(~study.has_frame & (study.labels == 0)).sum(),
+        no_picture=(~study.has_frame & study.lacks_label).sum(),
         uncodable=study.is_kind(study.labels, "uncodable").sum(),
         unchecked=sum(count for number, count in covered.items() if number not in vouching),
     )
@@ -85,6 +86,8 @@ def _groups(study: Survey) -> StepState:
         message = "Groups are enough once each AOI that you care about has one."
     elif not len(study.labels):
         message = "Add recordings first."
+    elif study.is_excluded.all():
+        message = "Every fixation is excluded. Remove an exclusion first."
     else:
         message = "Name groups of similar crops: each AOI, and some background."
     return StepState(step="groups", done=done, remaining_count=None, message=message)
@@ -136,5 +139,6 @@ def _check(study: Survey, stored: list[StoredCheck], counts: LabelCounts, target
 
 def _finish(counts: LabelCounts) -> StepState:
     done = counts.fixations > 0 and not counts.unlabelled
-    message = "Every fixation with a picture has a label." if done else f"Still unlabelled: {counts.unlabelled:,}."
+    which = "with a picture outside the exclusions" if counts.excluded else "with a picture"
+    message = f"Every fixation {which} has a label." if done else f"Still unlabelled: {counts.unlabelled:,}."
     return StepState(step="finish", done=done, remaining_count=counts.unlabelled, message=message)

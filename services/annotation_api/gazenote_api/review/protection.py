@@ -1,6 +1,7 @@
 """The fixations on which AOI metrics hang, and which a person should therefore see one by one."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import chain, pairwise, starmap
 from uuid import UUID
 
 import numpy as np
@@ -56,26 +57,24 @@ def _least_sure_first(rows: Ints, confidences: NDArray[np.float64]) -> list[int]
     return ordered
 
 
-async def _spans(db: Db, project_id: UUID, study: Survey) -> list[tuple[int, int]]:
+async def _spans(db: Db, project_id: UUID, study: Survey) -> Iterable[Ints]:
     """The rows of each recording and of each trial."""
-    trials = await survey.trials(db, project_id)
-    of_trials = [(start, start + trial["count"]) for start, trial in zip(study.rows_at(trials), trials, strict=False)]
-    return [*pairwise(study.starts.tolist()), *of_trials]
+    return chain(starmap(np.arange, pairwise(study.starts)), await survey.trials(db, project_id, study))
 
 
-def _first_hits(study: Survey, may_doubt: Mask, spans: list[tuple[int, int]]) -> Ints:
+def _first_hits(study: Survey, may_doubt: Mask, spans: Iterable[Ints]) -> Ints:
     """Each AOI's first fixation in each span, and earlier ones that may well be on it."""
     guesses = study.guesses
     is_hit = study.is_kind(guesses, "custom")
     rivals = np.where(study.suggested[:, 0] == guesses, study.suggested[:, 1], study.suggested[:, 0])
     may_be_hit = may_doubt & (study.confidence_in(rivals) >= _POSSIBLE_HIT_FROM) & study.is_kind(rivals, "custom")
     found = []
-    for start, end in spans:
-        rows = start + np.flatnonzero(is_hit[start:end])
+    for span in spans:
+        rows = span[is_hit[span]]
         aoi_ids, firsts = np.unique(guesses[rows], return_index=True)
         first_of = dict(zip(aoi_ids.tolist(), rows[firsts].tolist(), strict=True))
-        possible = (start + np.flatnonzero(may_be_hit[start:end])).tolist()
-        found += [*first_of.values(), *(row for row in possible if row < first_of.get(rivals[row], end))]
+        possible = span[may_be_hit[span]].tolist()
+        found += [*first_of.values(), *(row for row in possible if row < first_of.get(rivals[row], len(guesses)))]
     return np.unique(np.array(found, int))
 
 

@@ -38,7 +38,7 @@ async def of_project(db: Db, project_id: UUID) -> list[Aoi]:
                 AS example_ids
         FROM aois a, LATERAL (
             SELECT count(*) AS label_count, count(*) FILTER (WHERE source = 'automatic') AS automatic_count
-            FROM labels WHERE project_id = $1 AND aoi_id = a.id AND layer = 'main'
+            FROM labels WHERE project_id = $1 AND aoi_id = a.id AND layer = 'main' AND NOT excluded
         ) l
         WHERE project_id = $1 ORDER BY kind <> 'custom', id
         """,

@@ -18,6 +18,7 @@ class Frozen:
     plan: CheckPlan
     model_version: int | None
     revisions: dict[str, int]  # by recording id
+    exclusions: dict[str, str]  # their digest, by recording id
     set_counts: dict[int, int]  # by AOI id
     fixation_ids: list[int]  # of the suggestions
     aoi_ids: list[int]
@@ -50,9 +51,9 @@ async def add(db: Db, project_id: UUID, user_id: UUID, frozen: Frozen) -> int:
     number: int = await db.fetchval(
         f"""
         INSERT INTO checks (project_id, number, last_event, definitions, user_id, aoi_id, model_version, plan,
-            revisions, set_counts, fixation_ids, aoi_ids)
+            revisions, exclusions, set_counts, fixation_ids, aoi_ids)
         SELECT id, (SELECT coalesce(max(number), 0) + 1 FROM checks WHERE project_id = $1), last_event,
-            ({_DEFINITIONS}), $2, $3, $4, $5, $6, $7, $8, $9
+            ({_DEFINITIONS}), $2, $3, $4, $5, $6, $7, $8, $9, $10
         FROM projects WHERE id = $1 RETURNING number
         """,
         project_id,
@@ -61,6 +62,7 @@ async def add(db: Db, project_id: UUID, user_id: UUID, frozen: Frozen) -> int:
         frozen.model_version,
         frozen.plan.model_dump(),
         frozen.revisions,
+        frozen.exclusions,
         frozen.set_counts,
         frozen.fixation_ids,
         frozen.aoi_ids,
@@ -77,7 +79,11 @@ async def of_project(db: Db, project_id: UUID) -> list[StoredCheck]:
             definitions, ({_DEFINITIONS}) AS definitions_now, withdrawn_aoi_ids,
             (SELECT jsonb_object_agg(id, name) FROM aois WHERE project_id = $1) AS names,
             revisions <@ coalesce((SELECT jsonb_object_agg(id, revision) FROM recordings WHERE project_id = $1), '{{}}')
-                AS has_its_fixations
+                AS has_its_fixations,
+            ARRAY(
+                SELECT name FROM recordings WHERE project_id = $1 AND exclusions ->> id::text <> exclusion_digest
+                ORDER BY name
+            ) AS with_other_exclusions
         FROM checks WHERE project_id = $1 ORDER BY number DESC
         """,
         project_id,
@@ -104,6 +110,9 @@ def _staleness(row: Record) -> str | None:
     changes += [f"The automatic labels of “{names[str(aoi)]}” were withdrawn." for aoi in row["withdrawn_aoi_ids"]]
     if not row["has_its_fixations"]:
         changes.append("A recording was deleted, or its fixations have changed.")
+    elif others := row["with_other_exclusions"]:
+        where = f"“{others[0]}”" if len(others) == 1 else f"{len(others):,} recordings"
+        changes.append(f"What is excluded in {where} has changed.")
     return " ".join(changes[:3]) or None
 
 
@@ -166,8 +175,8 @@ async def covered_counts(db: Db, project_id: UUID) -> dict[int | None, int]:
     """How many bulk and automatic labels each passed check is the newest to cover. None is for those without."""
     rows = await db.fetch(
         """
-        SELECT covering_check, count(*) FROM checked_labels WHERE project_id = $1 AND source IN ('bulk', 'automatic')
-        GROUP BY 1
+        SELECT covering_check, count(*) FROM checked_labels
+        WHERE project_id = $1 AND source IN ('bulk', 'automatic') AND NOT excluded GROUP BY 1
         """,
         project_id,
     )

@@ -55,7 +55,8 @@ async def embeddings(db: Db) -> list[Work]:
         SELECT DISTINCT ON (project_id) project_id, id, revision, embedded_count, extracted_count FROM recordings r
         WHERE embedded_count < extracted_count AND {_not_held("embed", "r.id")}
         ORDER BY project_id, open_until > now() DESC,
-            EXISTS (SELECT FROM labels WHERE recording_id = r.id AND position >= r.embedded_count) DESC, created_at
+            EXISTS (SELECT FROM labels WHERE recording_id = r.id AND position >= r.embedded_count AND NOT excluded)
+                DESC, created_at
         """
     )
     return [Work(*row) for row in images] + [

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazenote.model.v1 import model_pb2 as pb
+from gazenote_api.store import exclusions
 from gazenote_api.store.database import Db
 
 MODEL_NAME = "annotation"
@@ -84,7 +85,8 @@ async def _add_recordings(db: Db, project_id: UUID, request: pb.TrainRequest, ao
         WITH packed AS MATERIALIZED (
             SELECT recording_id AS id, {_PACKED} AS labels FROM training_labels WHERE project_id = $1 GROUP BY 1
         )
-        SELECT id, revision, embedded_count, state = 'ready' AND embedded_count = fixation_count AS complete, labels
+        SELECT id, revision, embedded_count, state = 'ready' AND embedded_count = fixation_count AS complete, labels,
+            excluded_positions
         FROM recordings LEFT JOIN packed USING (id) WHERE project_id = $1 AND state <> 'failed' ORDER BY name
         """,
         project_id,
@@ -102,6 +104,7 @@ async def _add_recordings(db: Db, project_id: UUID, request: pb.TrainRequest, ao
                 aoi_indices=taught[-1].tolist(),
                 embedded_count=row["embedded_count"],
                 bulk_positions=embedded["position"][embedded["is_bulk"]].tolist(),
+                excluded_positions=exclusions.unpack(row["excluded_positions"]).tolist(),
             )
     return _Added(np.concatenate(taught), label_count, all(row["complete"] for row in rows))
 

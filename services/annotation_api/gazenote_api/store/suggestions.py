@@ -12,17 +12,17 @@ from gazenote.keys import RecordingKeys
 from gazenote.model.green import is_green
 from gazenote.model.v1 import model_pb2 as pb
 from gazenote.schemas import Suggestions
-from gazenote_api.store import aois
+from gazenote_api.store import aois, exclusions
 from gazenote_api.store.database import Db
 
 NO_AOI = 0
 # The model is torn between two AOIs where the second is this likely, and the two together that likely.
 _TORN_SECOND, _TORN_BOTH = 0.2, 0.75
 _SELECT = """
-    SELECT s.*, (
+    SELECT s.*, r.excluded_positions, (
         SELECT reliable_aoi_ids FROM full_fits WHERE model_id = s.model_id AND number <= s.model_version
         ORDER BY number DESC LIMIT 1
-    ) FROM suggestions s
+    ) FROM suggestions s JOIN recordings r ON (r.id, r.revision) = (s.recording_id, s.revision)
 """
 
 
@@ -55,10 +55,13 @@ async def put(
     model_version: int,
     embedded_count: int,
     reply: pb.PredictResponse,
-    labelled_positions: list[int],
+    settled_positions: list[int],
 ) -> None:
-    """Does nothing if newer suggestions are there, or if the model or the recording has gone meanwhile."""
-    rest = np.delete(np.frombuffer(reply.probabilities, "<f4")[:: reply.rank_count], labelled_positions)
+    """Does nothing if newer suggestions are there, or if the model or the recording has gone meanwhile.
+
+    The settled fixations, labelled or excluded, have no part in the estimated accuracy.
+    """
+    rest = np.delete(np.frombuffer(reply.probabilities, "<f4")[:: reply.rank_count], settled_positions)
     await db.execute(
         """
         INSERT INTO suggestions (recording_id, revision, model_id, model_version, embedded_count, aoi_ids, rank_count,
@@ -95,21 +98,22 @@ async def put(
 
 
 async def ranking(db: Db, recording: RecordingKeys, live_aois: Collection[int]) -> Ranking | None:
-    query = f"{_SELECT} WHERE recording_id = $1 AND revision = $2"
+    query = f"{_SELECT} WHERE r.id = $1 AND r.revision = $2"
     row = await db.fetchrow(query, recording.recording_id, recording.revision)
     return _unpack(row, live_aois) if row else None
 
 
 async def rankings(db: Db, project_id: UUID, live_aois: Collection[int]) -> dict[UUID, Ranking]:
-    query = f"{_SELECT} JOIN recordings r ON (r.id, r.revision) = (s.recording_id, s.revision) WHERE project_id = $1"
+    query = f"{_SELECT} WHERE project_id = $1"
     return {row["recording_id"]: _unpack(row, live_aois) for row in await db.fetch(query, project_id)}
 
 
 def _unpack(row: Record, live_aois: Collection[int]) -> Ranking:
-    """An AOI that was removed after the training is not suggested."""
+    """An AOI that was removed after the training is not suggested, and an excluded fixation has no suggestion."""
     # Index -1 reaches the last entry.
     lookup = np.array([*(aoi_id if aoi_id in live_aois else NO_AOI for aoi_id in row["aoi_ids"]), NO_AOI])
     aoi_ids = lookup[np.frombuffer(row["aoi_indices"], "<i2").reshape(-1, row["rank_count"])]
+    aoi_ids[exclusions.unpack(row["excluded_positions"])] = NO_AOI
     probabilities = np.frombuffer(row["probabilities"], "<f4").reshape(aoi_ids.shape) * (aoi_ids[:, :1] != NO_AOI)
     reliable = [aoi_id for aoi_id in row["reliable_aoi_ids"] or [] if aoi_id in live_aois]
     return Ranking(row["model_version"], reliable, aoi_ids, probabilities, np.frombuffer(row["likeness"], np.uint8))

@@ -1,6 +1,9 @@
-"""A whole study's labels and suggestions as arrays, with a row for each fixation: by recording, then by time."""
+"""A whole study's labels and suggestions as arrays, with a row for each fixation: by recording, then by time.
 
-from collections.abc import Mapping, Sequence
+An excluded fixation has a row, but neither a label nor a suggestion.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +15,7 @@ from numpy.typing import NDArray
 
 from gazenote.model.teaching import Candidates, Ints, Mask
 from gazenote.schemas import LabelSource
-from gazenote_api.store import aois, suggestions
+from gazenote_api.store import aois, exclusions, suggestions
 from gazenote_api.store.database import Db
 from gazenote_api.store.suggestions import NO_AOI
 
@@ -21,10 +24,11 @@ _LABEL = np.dtype([("position", ">i4"), ("aoi_id", ">i8"), ("initial", "S1")])
 
 @dataclass(frozen=True)
 class Survey:
-    recordings: list[Record]  # the ready ones: id, revision, fixation_count, embedded_count, participant
+    recordings: list[Record]  # the ready ones, as `_recordings` reads them
     aoi_kinds: dict[int, str]  # without the removed ones
     model_versions: set[int]  # that the suggestions come from
     has_frame: Mask
+    is_excluded: Mask
     labels: Ints
     source_initials: NDArray[np.bytes_]
     has_shelved_label: Mask  # a person's, of a removed AOI
@@ -39,8 +43,12 @@ class Survey:
         return np.cumsum([0, *(recording["fixation_count"] for recording in self.recordings)])
 
     @cached_property
+    def lacks_label(self) -> Mask:
+        return np.equal(self.labels, NO_AOI) & ~self.is_excluded
+
+    @cached_property
     def is_open(self) -> Mask:
-        return self.has_frame & np.equal(self.labels, NO_AOI)
+        return self.has_frame & self.lacks_label
 
     @cached_property
     def has_suggestion(self) -> Mask:
@@ -106,6 +114,7 @@ async def of_project(db: Db, project_id: UUID, thresholds: Mapping[int, float]) 
         kinds,
         model_versions={ranked.model_version for ranked in rankings.values()},
         has_frame=np.ones(count, bool),
+        is_excluded=np.zeros(count, bool),
         labels=np.zeros(count, np.int64),
         source_initials=np.zeros(count, "S1"),
         has_shelved_label=np.zeros(count, bool),
@@ -116,6 +125,7 @@ async def of_project(db: Db, project_id: UUID, thresholds: Mapping[int, float]) 
     )
     for recording, start in zip(recordings, study.starts, strict=False):
         study.has_frame[start + np.array(recording["frameless"], int)] = False
+        study.is_excluded[start + exclusions.unpack(recording["excluded_positions"])] = True
         labels = np.frombuffer(recording["labels"] or b"", _LABEL)
         rows, is_live = start + labels["position"], np.isin(labels["aoi_id"], list(kinds))
         study.labels[rows[is_live]] = labels["aoi_id"][is_live]
@@ -136,10 +146,10 @@ async def _recordings(db: Db, project_id: UUID) -> list[Record]:
         WITH packed AS MATERIALIZED (
             SELECT recording_id AS id,
                 string_agg(int4send(position) || int8send(aoi_id) || substr(enum_send(source), 1, 1), '') AS labels
-            FROM labels WHERE project_id = $1 AND layer = 'main' AND aoi_id IS NOT NULL GROUP BY 1
+            FROM labels WHERE project_id = $1 AND layer = 'main' AND aoi_id IS NOT NULL AND NOT excluded GROUP BY 1
         )
-        SELECT id, revision, fixation_count, embedded_count, labels,
-            dense_rank() OVER (ORDER BY coalesce(participant_id, id)) - 1 AS participant,
+        SELECT id, revision, fixation_count, embedded_count, excluded_count, excluded_positions, exclusion_digest,
+            labels, dense_rank() OVER (ORDER BY coalesce(participant_id, id)) - 1 AS participant,
             ARRAY(SELECT position FROM fixations WHERE recording_id = r.id AND revision = r.revision AND frame IS NULL)
                 AS frameless
         FROM recordings r LEFT JOIN packed USING (id) WHERE project_id = $1 AND state = 'ready' ORDER BY name
@@ -148,15 +158,19 @@ async def _recordings(db: Db, project_id: UUID) -> list[Record]:
     )
 
 
-async def trials(db: Db, project_id: UUID) -> list[Record]:
-    """Of each: its `recording_id`, the `position` of its first fixation, and the `count` of them."""
-    return await db.fetch(
+async def trials(db: Db, project_id: UUID, study: Survey) -> Iterator[Ints]:
+    """The rows of each."""
+    stored = await db.fetch(
         """
-        SELECT r.id AS recording_id, min(f.position) AS position, count(*) FROM recordings r
-        JOIN intervals i ON i.recording_id = r.id AND i.kind = 'trial'
-        JOIN fixations f ON (f.recording_id, f.revision) = (r.id, r.revision)
-            AND f.end_ms > i.start_ms AND f.start_ms < i.end_ms
-        WHERE r.project_id = $1 AND r.state = 'ready' GROUP BY r.id, i.id
+        SELECT recording_id, first_position AS position, i.fixation_count AS count, steps FROM intervals i
+        JOIN recordings r ON r.id = recording_id JOIN unnest($2::uuid[], $3::int[]) surveyed(id, revision)
+            ON (surveyed.id, surveyed.revision) = (r.id, r.revision)
+        WHERE project_id = $1 AND kind = 'trial' AND i.fixation_count > 0
         """,
         project_id,
+        *([recording[column] for recording in study.recordings] for column in ("id", "revision")),
+    )
+    return (
+        first + (np.array(trial["steps"]) if trial["steps"] else np.arange(trial["count"]))
+        for first, trial in zip(study.rows_at(stored), stored, strict=True)
     )

@@ -35,7 +35,8 @@ def _change(
 ) -> AbstractAsyncContextManager[Db]:
     if preview:
         return call.backend.snapshot()
-    return call.backend.change(project_id, Notice(topic="intervals", recording_id=recording_id), *_FOLLOWING)
+    own = [Notice(topic=topic, recording_id=recording_id) for topic in ("intervals", "suggestions")]
+    return call.backend.change(project_id, *own, *_FOLLOWING)
 
 
 @routes.on("GET", RECORDING + "/intervals")

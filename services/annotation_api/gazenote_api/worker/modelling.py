@@ -11,7 +11,7 @@ from gazenote.schemas import Notice
 from gazenote_api.backend import Backend
 from gazenote_api.loops import Alarm
 from gazenote_api.model_client import recording_message
-from gazenote_api.store import due_work, features, fixations, lessons, models, suggestions
+from gazenote_api.store import due_work, exclusions, features, fixations, lessons, models, suggestions
 from gazenote_api.store.due_work import Prediction, Training
 from gazenote_api.worker.embedding import Embedder
 from gazenote_api.worker.lanes import Lane
@@ -45,8 +45,10 @@ async def _train(backend: Backend, piece: Training) -> None:
 
 
 async def _predict(backend: Backend, piece: Prediction) -> None:
-    start_ms, end_ms = await fixations.times_ms(backend.pool, piece.recording)
-    positions, aoi_ids = await lessons.labels_of(backend.pool, piece.subject_id)
+    async with backend.snapshot() as snapshot:
+        start_ms, end_ms = await fixations.times_ms(snapshot, piece.recording)
+        positions, aoi_ids = await lessons.labels_of(snapshot, piece.subject_id)
+        excluded = (await exclusions.of_recording(snapshot, piece.subject_id)).tolist()
     request = pb.PredictRequest(
         model=lessons.MODEL_NAME,
         version=piece.weights,
@@ -55,6 +57,7 @@ async def _predict(backend: Backend, piece: Prediction) -> None:
         end_ms=end_ms,
         labelled_positions=positions,
         labelled_aois=map(str, aoi_ids),
+        excluded_positions=excluded,
     )
     try:
         reply = await backend.model_server.predict(piece.project_id, request)
@@ -69,4 +72,4 @@ async def _predict(backend: Backend, piece: Prediction) -> None:
     embedded_count = min((chunk.index * CHUNK_SIZE for chunk in lost), default=piece.embedded_count)
     async with backend.change(piece.project_id, Notice(topic="suggestions", recording_id=piece.subject_id)) as db:
         await features.note_missing(db, lost)
-        await suggestions.put(db, piece.recording, piece.model_version, embedded_count, reply, positions)
+        await suggestions.put(db, piece.recording, piece.model_version, embedded_count, reply, positions + excluded)
