@@ -56,7 +56,7 @@ def add_recording(project: Project, folder: Path, count: int) -> None:
 def measure(page: Page, project: Project, count: int) -> dict[str, float]:
     aoi_ids = [aoi.id for aoi in project.aois()]
     suggestions = suggestion_columns(random.choices(aoi_ids, k=count), [random.random() for _ in range(count)])
-    page.route("**/suggestions", lambda route: route.fulfill(json=suggestions))
+    page.route("**/suggestions?*", lambda route: route.fulfill(json=suggestions))
     workspace = Workspace(page, project, project.name)
     page.wait_for_timeout(1000)
     page.evaluate(TIME_KEYS)

@@ -90,6 +90,19 @@ class Workspace:
     def expect_saved(self):
         expect(self.save_state).to_have_text("Saved")
 
+    def drag(self, start, end):
+        """From one point of the page to another."""
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        self.page.mouse.up()
+
+    def drag_gaze(self, right, down):
+        """By shares of the picture's width."""
+        frame, circle = (self.page.locator(part).bounding_box() for part in (".frame", ".frame > .gaze"))
+        x, y = circle["x"] + circle["width"] / 2, circle["y"] + circle["height"] / 2
+        self.drag((x, y), (x + right * frame["width"], y + down * frame["width"]))
+
     def still_png(self):
         return base64.b64decode(self.still.evaluate("canvas => canvas.toDataURL()").partition(",")[2])
 

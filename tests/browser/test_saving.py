@@ -69,7 +69,7 @@ def test_unsaved_work_of_two_closed_tabs_is_sent_from_any_page(workspace, page, 
 
 
 def test_a_removed_aoi_costs_only_its_own_label(workspace, page, project):
-    page.route("**/events?*", lambda route: route.abort())
+    page.route("**/projects/*/events?*", lambda route: route.abort())
     workspace.reload()
     project.remove_aoi("book")
     workspace.press("1", "2", "3", "1")

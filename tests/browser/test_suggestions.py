@@ -78,7 +78,7 @@ def test_suggestions_come_to_include_a_new_aoi_though_the_model_server_dies(page
 def suggest(workspace, page, project):
     """Switches to assisted mode, and lets the test decide what the suggestions are and when they change."""
     columns = suggestion_columns([], [])
-    page.route("**/suggestions", lambda route: route.fulfill(json=columns))
+    page.route("**/suggestions?*", lambda route: route.fulfill(json=columns))
     page.get_by_role("switch", name="Assisted mode").click()
     expect(page.get_by_role("slider")).to_be_visible()
 
@@ -202,7 +202,7 @@ def test_a_torn_suggestion_offers_both_aois_each_with_its_own_examples(workspace
     page.route("**/similar/*", lambda route: requests.append(route))
 
     def request_for(position):
-        eventually(lambda: page.evaluate("true") and requests and requests[-1].request.url.endswith(f"/{position}"))
+        eventually(lambda: page.evaluate("true") and requests and f"/{position}?" in requests[-1].request.url)
         return requests[-1]
 
     def example(position, name):
@@ -234,7 +234,7 @@ def test_a_torn_suggestion_offers_both_aois_each_with_its_own_examples(workspace
 
     # An answer that is late holds up no key, and is given up with its fixation.
     request_for(1)
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("/similar/1")):
+    with page.expect_event("requestfailed", lambda request: "/similar/1?" in request.url):
         workspace.press("3")
     assert page.locator(".banner").count() == 0
     workspace.expect_labels(["book", "pen", None])

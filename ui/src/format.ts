@@ -35,6 +35,10 @@ export function automaticNote(automaticCount: number) {
   return automaticCount > 0 ? ` (${formatCount(automaticCount)} automatic)` : "";
 }
 
+export function excludedNote(excludedCount: number) {
+  return excludedCount > 0 ? ` · ${formatCount(excludedCount)} excluded` : "";
+}
+
 /** For a confidence or an expected accuracy, which is never a certainty. */
 export function formatChance(chance: number) {
   return `${Math.min(99, Math.floor(chance * 100 + 1e-4))}%`;
@@ -44,4 +48,11 @@ export function formatChance(chance: number) {
 export function formatTime(ms: number, decimals = 0) {
   const seconds = Number((Math.max(ms, 0) / 1000).toFixed(decimals));
   return `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0")}`;
+}
+
+/** Milliseconds from a time as it is typed: 83.5, 1:23,5 or 0:01:23.5. Null for anything else. */
+export function parseTime(text: string) {
+  const typed = text.trim().replace(",", ".");
+  if (!/^\d+(:[0-5]?\d){0,2}(\.\d*)?$/.test(typed)) return null;
+  return Math.round(1e6 * typed.split(":").reduce((seconds, part) => 60 * seconds + Number(part), 0)) / 1000;
 }

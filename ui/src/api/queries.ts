@@ -83,19 +83,25 @@ export const reviewQuery = (projectId: string) =>
     gcTime: 0,
   });
 
-const RECORDING = "/api/v1/projects/{project_id}/recordings/{recording_id}";
+export const RECORDING = "/api/v1/projects/{project_id}/recordings/{recording_id}";
 
-export const fixationsQuery = (path: RecordingPath, revision: number) =>
+/** The server refuses such a read once the revision has been replaced, so none is cached with another's data. */
+export function atRevision<Path extends RecordingPath>(path: Path, revision: number) {
+  return { params: { path, query: { revision } } };
+}
+
+/** The end of the extraction takes away the frames that could not be decoded. */
+export const fixationsQuery = (path: RecordingPath, revision: number, isExtracting: boolean) =>
   queryOptions({
-    queryKey: ["fixations", path.recording_id, revision],
-    queryFn: () => answer(api.GET(`${RECORDING}/fixations`, { params: { path } })),
+    queryKey: ["fixations", path.recording_id, revision, isExtracting],
+    queryFn: () => answer(api.GET(`${RECORDING}/fixations`, atRevision(path, revision))),
     staleTime: Infinity,
   });
 
 export const gazeQuery = (path: RecordingPath, revision: number) =>
   queryOptions({
     queryKey: ["gaze", path.recording_id, revision],
-    queryFn: () => answer(api.GET(`${RECORDING}/gaze`, { params: { path } })),
+    queryFn: () => answer(api.GET(`${RECORDING}/gaze`, atRevision(path, revision))),
     staleTime: Infinity,
   });
 
@@ -105,7 +111,7 @@ export const labelsQuery = (path: RecordingPath, revision: number) =>
     queryFn: async ({ client, queryKey }): Promise<StoredLabels> => {
       const known = client.getQueryData<StoredLabels>(queryKey) ?? NO_LABELS;
       const askedAt = nextMoment();
-      const params = { path, query: { after: known.lastEvent } };
+      const params = { path, query: { after: known.lastEvent, revision } };
       return mergeLabels(known, await answer(api.GET(`${RECORDING}/labels`, { params })), askedAt);
     },
     structuralSharing: false,
@@ -117,7 +123,7 @@ export const flagsQuery = (path: RecordingPath, revision: number) =>
     queryKey: [...topicKey(path.project_id, "flags", path.recording_id), revision],
     queryFn: async () => {
       const askedAt = nextMoment();
-      const flags = await answer(api.GET(`${RECORDING}/flags`, { params: { path } }));
+      const flags = await answer(api.GET(`${RECORDING}/flags`, atRevision(path, revision)));
       return { askedAt, notes: new Map(flags.map((flag) => [flag.position, flag.note])) };
     },
     gcTime: 0,
@@ -126,7 +132,7 @@ export const flagsQuery = (path: RecordingPath, revision: number) =>
 export const suggestionsQuery = (path: RecordingPath, revision: number) =>
   queryOptions({
     queryKey: [...topicKey(path.project_id, "suggestions", path.recording_id), revision],
-    queryFn: () => answer(api.GET(`${RECORDING}/suggestions`, { params: { path } })),
+    queryFn: () => answer(api.GET(`${RECORDING}/suggestions`, atRevision(path, revision))),
     gcTime: 0,
   });
 
@@ -135,12 +141,12 @@ export const similarQuery = (path: RecordingPath, revision: number, position: nu
   queryOptions({
     queryKey: ["similar", path.recording_id, revision, position],
     queryFn: ({ signal }) =>
-      answer(api.GET(`${RECORDING}/similar/{position}`, { params: { path: { ...path, position } }, signal })),
+      answer(api.GET(`${RECORDING}/similar/{position}`, { ...atRevision({ ...path, position }, revision), signal })),
     gcTime: 0,
   });
 
-export const historyQuery = (path: RecordingPath, position: number) =>
+export const historyQuery = (path: RecordingPath, revision: number, position: number) =>
   queryOptions({
-    queryKey: [...topicKey(path.project_id, "labels", path.recording_id), "history", position],
-    queryFn: () => answer(api.GET(`${RECORDING}/history/{position}`, { params: { path: { ...path, position } } })),
+    queryKey: [...topicKey(path.project_id, "labels", path.recording_id), "history", revision, position],
+    queryFn: () => answer(api.GET(`${RECORDING}/history/{position}`, atRevision({ ...path, position }, revision))),
   });

@@ -3,7 +3,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { Button, ErrorText, Field, IconButton } from "./controls";
 
-type DialogProps = { title: string; shape?: "wide" | "aside"; onClose(): void; children: ReactNode };
+type DialogProps = { title: string; shape?: "medium" | "wide" | "aside"; onClose(): void; children: ReactNode };
 
 /** Open for as long as it is rendered. The shape "aside" leaves the workspace's pictures in sight. */
 export function Dialog({ title, shape, onClose, children }: DialogProps) {
@@ -35,12 +35,14 @@ export function Dialog({ title, shape, onClose, children }: DialogProps) {
 type FormDialogProps = DialogProps & {
   action: string;
   dangerous?: boolean;
+  disabled?: boolean;
   otherActions?: ReactNode;
   onSubmit(form: FormData): Promise<unknown>;
 };
 
 /** Closes once its action has succeeded, and otherwise shows why it has not. */
-export function FormDialog({ action, dangerous, otherActions, onSubmit, children, ...dialog }: FormDialogProps) {
+export function FormDialog(props: FormDialogProps) {
+  const { action, dangerous, disabled, otherActions, onSubmit, children, ...dialog } = props;
   const submission = useMutation({ mutationFn: onSubmit, onSuccess: dialog.onClose, meta: { showsOwnError: true } });
   return (
     <Dialog {...dialog}>
@@ -56,7 +58,7 @@ export function FormDialog({ action, dangerous, otherActions, onSubmit, children
           {otherActions}
           <span className="spacer" />
           <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button type="submit" look={dangerous ? "danger" : "primary"} disabled={submission.isPending}>
+          <Button type="submit" look={dangerous ? "danger" : "primary"} disabled={disabled || submission.isPending}>
             {action}
           </Button>
         </footer>

@@ -1,10 +1,11 @@
-import { ImageOff, LoaderCircle } from "lucide-react";
+import { Hourglass, ImageOff, LoaderCircle } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { Picture } from "./Picture";
 import type { Loaded } from "./pictures";
 
 const WITHOUT_PICTURE = {
   absent: { Icon: ImageOff, text: "The video has no picture for this fixation. You can still label it." },
+  coming: { Icon: Hourglass, text: "This picture is still being extracted. It appears here when it is ready." },
   failed: { Icon: ImageOff, text: "The picture could not be loaded. Trying again…" },
   loading: { Icon: LoaderCircle, text: "Loading the picture…" },
 };

@@ -8,7 +8,7 @@ const MAX_KEPT_STILLS = 56;
 const DEADLINE_MS = 20_000;
 const RETRY_MS = 1500;
 
-export type PictureState = "ready" | "loading" | "failed" | "absent";
+export type PictureState = "ready" | "loading" | "failed" | "absent" | "coming";
 export type Loaded = { bitmap: ImageBitmap | undefined; state: PictureState };
 
 /** Decoded stills and crops, loaded in the order in which they are wanted. */

@@ -6,13 +6,14 @@ import { reviewQuery } from "../api/queries";
 import type { Project, Recording, Review } from "../api/types";
 import { STEPS } from "../review/steps";
 import { reviewRoute, workspaceRoute } from "../shell/routes";
+import { canBeOpened, includedCount } from "./progress";
 
 type Props = { project: Project; recordings: Recording[] };
 type Advice = { title: string; detail: string; action?: ReactNode };
 
 function InOrderLink({ project, recordings }: Props) {
   const open = recordings.filter(
-    (recording) => recording.state === "ready" && recording.labelled_count < recording.fixation_count,
+    (recording) => canBeOpened(recording) && recording.labelled_count < includedCount(recording),
   );
   const next = open.find((recording) => recording.labelled_count > 0) ?? open[0];
   return (
@@ -46,8 +47,16 @@ function chooseStep({ project, recordings }: Props, review: Review | undefined):
       ),
     };
   }
-  if (recordings.some(({ state }) => state === "extracting")) {
-    return { title: "Wait for the stills", detail: "A recording can be labelled as soon as they are extracted." };
+  const extracting = recordings.filter(({ state }) => state === "extracting");
+  if (extracting.some(canBeOpened)) {
+    return {
+      title: "Start labelling",
+      detail: "The first pictures are there. The others are extracted while you label.",
+      action: <InOrderLink project={project} recordings={recordings} />,
+    };
+  }
+  if (extracting.length > 0) {
+    return { title: "Wait for the first pictures", detail: "You can start to label as soon as they are extracted." };
   }
   return { title: "Download the labels", detail: "Every fixation is labelled. The table has one row for each." };
 }

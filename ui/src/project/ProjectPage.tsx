@@ -9,7 +9,8 @@ import { aoisQuery, projectQuery, recordingsQuery } from "../api/queries";
 import { Button, Field, IconButton } from "../components/controls";
 import { FormDialog, NameDialog } from "../components/Dialog";
 import { toast } from "../components/Toasts";
-import { automaticNote, countOf, formatCount } from "../format";
+import { automaticNote, countOf, excludedNote, formatCount } from "../format";
+import { IntervalsCard } from "../intervals/IntervalsCard";
 import { Page, Pending } from "../shell/Page";
 import { reviewRoute } from "../shell/routes";
 import { ModelCard } from "./Model";
@@ -38,6 +39,7 @@ export function ProjectPage({ projectId }: { projectId: string }) {
             {describeSize(project)}
             {project.fixation_count > 0 &&
               ` · ${formatCount(project.labelled_count)} labelled${automaticNote(project.automatic_count)}`}
+            {excludedNote(project.excluded_count)}
           </p>
         </div>
         <span className="spacer" />
@@ -59,6 +61,7 @@ export function ProjectPage({ projectId }: { projectId: string }) {
         <div>
           <ModelCard project={project} />
           <AoiCard projectId={projectId} aois={aois} />
+          {project.fixation_count > 0 && <IntervalsCard project={project} />}
         </div>
       </div>
       {dialog === "rename" && (

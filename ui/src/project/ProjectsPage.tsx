@@ -12,6 +12,7 @@ import { toast } from "../components/Toasts";
 import { automaticNote, countOf, formatCount, formatShare } from "../format";
 import { Page, Pending } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
+import { includedCount } from "./progress";
 
 export function ProjectsPage() {
   const { data: projects, error } = useQuery(projectsQuery);
@@ -67,7 +68,7 @@ export function describeSize(project: Project) {
 }
 
 function ProjectCard({ project }: { project: Project }) {
-  const { labelled_count: labelled, fixation_count: total } = project;
+  const [labelled, total] = [project.labelled_count, includedCount(project)];
   return (
     <Link href={projectRoute(project.id)} className="card">
       <h2 className="clip">{project.name}</h2>

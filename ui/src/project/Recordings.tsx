@@ -1,13 +1,15 @@
-import { CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
+import { ChevronDown, CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Project, Recording } from "../api/types";
-import { AutomaticCount, Card, IconButton, Meter, Name } from "../components/controls";
-import { FormDialog, NameDialog } from "../components/Dialog";
-import { formatCount, formatShare, formatTime } from "../format";
+import { AutomaticCount, Card, Field, IconButton, Meter, Name } from "../components/controls";
+import { FormDialog, NameField } from "../components/Dialog";
+import { Warnings } from "../components/Warnings";
+import { countOf, formatCount, formatShare, formatTime } from "../format";
 import { workspaceRoute } from "../shell/routes";
-import { DropZone } from "./DropZone";
-import { deleteRecording, renameRecording } from "./requests";
+import { DropZone } from "../upload/DropZone";
+import { canBeOpened, includedCount } from "./progress";
+import { changeRecording, deleteRecording } from "./requests";
 
 const SUGGESTION_STATES = {
   none: "Ready",
@@ -17,11 +19,21 @@ const SUGGESTION_STATES = {
   failed: "Suggestions failed",
 };
 
+const REVISION_STATES = {
+  detecting: "Revising fixations…",
+  proposed: "New fixations to decide",
+  extracting: "Cutting new crops…",
+  failed: "Last change failed",
+};
+
+const NO_VIDEO = "The video cannot be played. Labelling from the stills works.";
+
 function describeState(recording: Recording, assisted: boolean) {
   const { state, fixation_count: total } = recording;
   if (state === "failed") return "Failed";
   if (state === "extracting") return `Extracting, ${formatShare(recording.extracted_count / (total || 1))}`;
-  if (recording.labelled_count === total) return "Done";
+  if (recording.revising) return REVISION_STATES[recording.revising];
+  if (recording.labelled_count === includedCount(recording)) return "Done";
   if (!assisted) return "Ready";
   if (recording.embedded_count < total && recording.suggestions !== "failed") {
     return `Ready · analysing ${formatShare(recording.embedded_count / total)}`;
@@ -37,7 +49,7 @@ export function RecordingsCard({ project, recordings }: { project: Project; reco
         <table className="table recordings">
           <thead>
             <tr>
-              <th>Name</th>
+              <th>Name, participant and format</th>
               <th>Length</th>
               <th>Labelled</th>
               <th>State</th>
@@ -54,16 +66,16 @@ export function RecordingsCard({ project, recordings }: { project: Project; reco
 }
 
 function RecordingRows({ project, recording }: { project: Project; recording: Recording }) {
-  const { name, state, error, warnings, labelled_count: labelled, fixation_count: total } = recording;
-  const videoWarnings =
-    recording.playback === "failed" && state === "ready"
-      ? ["The video cannot be played. Labelling from the stills works."]
-      : [];
+  const { name, state, error, labelled_count: labelled } = recording;
+  const total = includedCount(recording);
+  const warnings = [...recording.warnings, ...(recording.playback === "failed" && state === "ready" ? [NO_VIDEO] : [])];
+  const [showsWarnings, showWarnings] = useState(false);
+  const rowSpan = state === "failed" ? 1 : 2;
   return (
     <tbody data-state={state}>
       <tr>
         <th scope="row">
-          {state === "ready" ? (
+          {canBeOpened(recording) ? (
             <Link href={workspaceRoute(project.id, recording.id)}>
               <Name text={name} />
             </Link>
@@ -71,56 +83,85 @@ function RecordingRows({ project, recording }: { project: Project; recording: Re
             <Name text={name} />
           )}
         </th>
-        <td>{state !== "failed" && formatTime(recording.duration_ms)}</td>
-        <td>
+        <td rowSpan={rowSpan}>{state !== "failed" && formatTime(recording.duration_ms)}</td>
+        <td rowSpan={rowSpan}>
           {state !== "failed" && (
             <div className="row">
               <Meter label="Labelled" value={labelled} automatic={recording.automatic_count} total={total} />
               <span className="stacked">
                 {formatCount(labelled)} of {formatCount(total)}
                 <AutomaticCount count={recording.automatic_count} />
+                {recording.excluded_count > 0 && <small>{formatCount(recording.excluded_count)} excluded</small>}
               </span>
             </div>
           )}
         </td>
-        <td className="state">{describeState(recording, project.assisted)}</td>
-        <td>
+        <td rowSpan={rowSpan} className="state" data-revising={recording.revising}>
+          <div className="stacked">
+            {describeState(recording, project.assisted)}
+            {warnings.length > 0 && (
+              <button type="button" aria-expanded={showsWarnings} onClick={() => showWarnings(!showsWarnings)}>
+                <TriangleAlert /> {countOf(warnings.length, "warning")} <ChevronDown />
+              </button>
+            )}
+          </div>
+        </td>
+        <td rowSpan={rowSpan}>
           <RecordingActions projectId={project.id} recording={recording} />
         </td>
       </tr>
-      {[...(error ? [error] : []), ...warnings, ...videoWarnings].map((remark) => (
-        <tr key={remark} className="remark" data-error={remark === error}>
-          <td colSpan={5}>
-            <p>
-              {remark === error ? <CircleAlert /> : <TriangleAlert />}
-              {remark}
-            </p>
+      {state !== "failed" && (
+        <tr className="about">
+          <td className="clip" title={`Participant ${recording.participant}, ${recording.format}`}>
+            {recording.participant} · {recording.format}
           </td>
         </tr>
-      ))}
+      )}
+      {(error || showsWarnings) && (
+        <tr className="remark">
+          <td colSpan={5}>
+            {error && (
+              <p className="warning" data-error>
+                <CircleAlert />
+                {error}
+              </p>
+            )}
+            {showsWarnings && <Warnings texts={warnings} />}
+          </td>
+        </tr>
+      )}
     </tbody>
   );
 }
 
 function RecordingActions({ projectId, recording }: { projectId: string; recording: Recording }) {
-  const [dialog, open] = useState<"rename" | "delete" | null>(null);
-  const { name } = recording;
+  const [dialog, open] = useState<"edit" | "delete" | null>(null);
+  const { name, participant } = recording;
   const path = { project_id: projectId, recording_id: recording.id };
   const onClose = () => open(null);
+
+  function save(form: FormData) {
+    const changed = (field: string, old: string | null) =>
+      form.get(field) === old ? undefined : String(form.get(field));
+    return changeRecording(path, { name: changed("name", name), participant: changed("participant", participant) });
+  }
+
   return (
     <div className="row tight">
-      <IconButton icon={Pencil} label={`Rename ${name}`} onClick={() => open("rename")} />
+      <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => open("edit")} />
       {recording.labelled_count === 0 && (
         <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => open("delete")} />
       )}
-      {dialog === "rename" && (
-        <NameDialog
-          title="Rename the recording"
-          action="Rename"
-          name={name}
-          onName={(renamed) => renameRecording(path, renamed)}
-          onClose={onClose}
-        />
+      {dialog === "edit" && (
+        <FormDialog title="Edit the recording" action="Save" onSubmit={save} onClose={onClose}>
+          <NameField name={name} />
+          {participant !== null && (
+            <Field label="Participant">
+              <input name="participant" defaultValue={participant} required maxLength={200} autoComplete="off" />
+              <small>A pseudonym, not a real name. Recordings with the same one are of one person.</small>
+            </Field>
+          )}
+        </FormDialog>
       )}
       {dialog === "delete" && (
         <FormDialog

@@ -1,6 +1,6 @@
 import { answer, api, fileBody } from "../api/client";
 import { refreshingAfter } from "../api/notices";
-import type { ProjectChange, RecordingPath } from "../api/types";
+import type { ProjectChange, RecordingChange, RecordingPath } from "../api/types";
 
 const PROJECT = "/api/v1/projects/{project_id}";
 const RECORDING = `${PROJECT}/recordings/{recording_id}` as const;
@@ -20,8 +20,8 @@ export function importLabels(project_id: string, file: File) {
   return changing(project_id, answer(api.POST(`${PROJECT}/label-imports`, { params, ...fileBody(file) })));
 }
 
-export function renameRecording(path: RecordingPath, name: string) {
-  return changing(path.project_id, answer(api.PATCH(RECORDING, { params: { path }, body: { name } })));
+export function changeRecording(path: RecordingPath, body: RecordingChange) {
+  return changing(path.project_id, answer(api.PATCH(RECORDING, { params: { path }, body })));
 }
 
 export function deleteRecording(path: RecordingPath) {

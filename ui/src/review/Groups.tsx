@@ -31,10 +31,13 @@ function groupOf({ members }: { members: NamedFixation[] }): Group {
 }
 
 function useBoard() {
-  const projectId = useReview().project.id;
+  const { project, revisions } = useReview();
   const queue = useQueue();
   const [board, setBoard] = useState<Board>({ seed: 0, groups: null, focus: 0 });
-  const { data, failureReason } = useQuery({ ...groupsQuery(projectId, board.seed), enabled: !board.groups });
+  const { data, failureReason } = useQuery({
+    ...groupsQuery(project.id, revisions, board.seed),
+    enabled: !board.groups,
+  });
   if (!board.groups && data?.length) setBoard({ ...board, groups: data.map(groupOf) });
 
   async function more() {

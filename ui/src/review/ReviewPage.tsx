@@ -40,6 +40,10 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
   const { data: checks } = useQuery(checksQuery(projectId));
   const aois = useMemo(() => everyAoi && inUseById(everyAoi), [everyAoi]);
   const [hint, showHint] = useHint();
+  const revisions = (recordings ?? [])
+    .flatMap(({ id, revision }) => (revision > 1 ? `${id}/${revision}` : []))
+    .sort()
+    .join();
   if (!project || !aois || !recordings || !review || !checks) return <Pending error={error} />;
   const trail = <ProjectTrail project={project} here="Review" />;
   if (!recordings.some(({ state }) => state === "ready")) {
@@ -59,7 +63,7 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
   if (!step) return <Pending error={new Error("The review has no such step.")} />;
   const Screen = SCREENS[step];
   return (
-    <ReviewContext value={{ project, aois, recordings, review, checks, step, hint, showHint }}>
+    <ReviewContext value={{ project, aois, recordings, review, checks, revisions, step, hint, showHint }}>
       <div className="screen">
         <TopBar
           title={`${STEPS[step].title} · ${project.name}`}
@@ -74,7 +78,7 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
         <main className="review">
           <Rail />
           <BlindGuard key={step}>
-            <Screen />
+            <Screen key={revisions} />
           </BlindGuard>
         </main>
         <footer className="status-bar">

@@ -9,6 +9,8 @@ export type ReviewScene = {
   review: Review;
   /** Newest first. */
   checks: Check[];
+  /** Changes when a recording gets another revision, which outdates the fixations and pictures that a step holds. */
+  revisions: string;
   step: Step;
   hint: string | undefined;
   showHint(text: string | null): void;

@@ -18,9 +18,9 @@ export function urlOf(project_id: string, kind: "stills" | "crops", fixation: Na
 }
 
 /** No notice outdates them, so they hold still. */
-export const groupsQuery = (project_id: string, seed: number) =>
+export const groupsQuery = (project_id: string, revisions: string, seed: number) =>
   queryOptions({
-    queryKey: ["groups", project_id, seed],
+    queryKey: ["groups", project_id, revisions, seed],
     queryFn: () => answer(api.GET(`${PROJECT}/review/groups`, { params: { path: { project_id }, query: { seed } } })),
     refetchInterval: ({ state }) => state.data?.length === 0 && EMPTY_POLL_MS,
     staleTime: Infinity,

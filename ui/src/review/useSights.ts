@@ -15,9 +15,13 @@ export type Sight = {
 
 /** The sights of a fixation and of its neighbours in time. Their labels are never read, so a check stays blind. */
 export function useSights(fixation: NamedFixation | ShownFixation | undefined) {
-  const projectId = useReview().project.id;
-  const path = { project_id: projectId, recording_id: fixation?.recording_id ?? "" };
-  const { data: columns } = useQuery({ ...fixationsQuery(path, fixation?.revision ?? 0), enabled: !!fixation });
+  const { project, recordings } = useReview();
+  const path = { project_id: project.id, recording_id: fixation?.recording_id ?? "" };
+  const isExtracting = recordings.some(({ id, state }) => id === path.recording_id && state === "extracting");
+  const { data: columns } = useQuery({
+    ...fixationsQuery(path, fixation?.revision ?? 0, isExtracting),
+    enabled: !!fixation,
+  });
 
   return function sightAt(offset: number): Sight | null {
     if (!fixation) return null;
@@ -25,7 +29,7 @@ export function useSights(fixation: NamedFixation | ShownFixation | undefined) {
     const vendorId = offset === 0 ? fixation.vendor_id : columns?.vendor_ids[position];
     if (vendorId === undefined) return null;
     const url = (kind: "crops" | "stills") =>
-      columns?.frames[position] === null ? "" : urlOf(projectId, kind, { ...fixation, position });
+      columns?.frames[position] === null ? "" : urlOf(project.id, kind, { ...fixation, position });
     const read = columns && { x_px: columns.x_px[position] ?? 0, y_px: columns.y_px[position] ?? 0 };
     const gaze = read ?? ("x_px" in fixation ? fixation : null);
     return { cropUrl: url("crops"), stillUrl: url("stills"), vendorId, recordingId: path.recording_id, gaze };

@@ -7,9 +7,12 @@ import { aoisQuery, historyQuery } from "../api/queries";
 import type { LabelledExample } from "../api/types";
 import { Button, ErrorText, Field } from "../components/controls";
 import { Dialog, FormDialog } from "../components/Dialog";
+import { IntervalDialog } from "../intervals/IntervalDialog";
+import { IntervalList } from "../intervals/IntervalList";
 import { AoiPicker } from "../labelling/AoiPicker";
 import { KeySheet } from "../labelling/KeySheet";
 import { ExampleCrop } from "../model/ExampleCrop";
+import { DetectionDialog } from "../revisions/DetectionDialog";
 import { availableCommands } from "./actions";
 import { SOURCE_TEXTS } from "./Inspector";
 import { RecordingPicker } from "./RecordingPicker";
@@ -41,9 +44,15 @@ export function Dialogs({ state }: { state: WorkspaceState }) {
           onClose={onClose}
         />
       );
+    case "detection":
+      return <DetectionDialog state={state} onClose={onClose} />;
+    case "intervals":
+      return <IntervalList state={state} onClose={onClose} />;
     case null:
       return null;
     default:
+      if ("interval" in state.dialog)
+        return <IntervalDialog state={state} sketch={state.dialog.interval} onClose={onClose} />;
       return <ExampleDialog state={state} example={state.dialog.example} onClose={onClose} />;
   }
 }
@@ -99,7 +108,7 @@ function FlagDialog({ state: { scene, selection, labelling }, onClose }: Props) 
 }
 
 function HistoryDialog({ state: { scene, selection }, onClose }: Props) {
-  const { data: events, failureReason } = useQuery(historyQuery(scene.path, selection.focus));
+  const { data: events, failureReason } = useQuery(historyQuery(scene.path, scene.recording.revision, selection.focus));
   const { data: everyAoi } = useQuery(aoisQuery(scene.project.id));
   return (
     <Dialog

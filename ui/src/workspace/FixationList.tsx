@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { CloudOff, Flag } from "lucide-react";
+import { Ban, CloudOff, Flag } from "lucide-react";
 import { type MouseEvent, memo, type RefObject, useLayoutEffect, useRef } from "react";
 import { aoiName, colourOf } from "../aois/aoi";
 import { Name } from "../components/controls";
@@ -84,6 +84,7 @@ type RowProps = Partial<Mark> & {
 
 const Row = memo(function Row({ scene, position, selected, focused, note, unsaved, aoi, level, confidence }: RowProps) {
   const { vendorId, startMs } = fixationAt(scene, position);
+  const isExcluded = scene.excluded.has(position);
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row
     <div
@@ -96,11 +97,12 @@ const Row = memo(function Row({ scene, position, selected, focused, note, unsave
       data-position={position}
       data-focused={focused}
       data-level={level}
+      data-excluded={isExcluded || undefined}
       style={{ top: position * ROW_PX, height: ROW_PX, ...colourOf(aoi) }}
     >
       <span className="fixation-id clip">{vendorId}</span>
-      <Badge level={level} />
-      <span className="fixation-aoi">{aoi && <Name text={aoiName(aoi)} />}</span>
+      {isExcluded ? <Ban className="excluded-sign" /> : <Badge level={level} />}
+      <span className="fixation-aoi">{isExcluded ? "Excluded" : aoi && <Name text={aoiName(aoi)} />}</span>
       {unsaved && <CloudOff className="unsaved" role="img" aria-label="Unsaved" />}
       {note !== undefined && <Flag className="flag" role="img" aria-label="Flagged" />}
       {confidence !== undefined && <span className="fixation-confidence">{formatChance(confidence)}</span>}

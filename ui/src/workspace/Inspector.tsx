@@ -7,7 +7,7 @@ import { Picture } from "../labelling/Picture";
 import { Badge } from "./Badge";
 import { CommandButton } from "./CommandButton";
 import { Reasons } from "./Reasons";
-import { fixationAt } from "./scene";
+import { awaitsPicture, fixationAt } from "./scene";
 import { bounds } from "./selection";
 import type { WorkspaceState } from "./useWorkspace";
 
@@ -54,6 +54,13 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
     const detail = counts.join(", ") || "One key labels them all";
     return { title: `${formatCount(last - first + 1)} selected`, detail };
   }
+  if (scene.excluded.has(first)) {
+    const kept = labelling.aoiAt(first);
+    return {
+      title: "Excluded",
+      detail: kept ? `Its label, ${aoiName(kept)}, is kept but not counted` : "It needs no label",
+    };
+  }
   if (mark?.confidence !== undefined) {
     return {
       title: aoiName(mark.aoi),
@@ -68,6 +75,7 @@ function describeSelection({ scene, selection, assistance, labelling }: Workspac
       level: mark.level,
     };
   if (assistance.levelAt(first)) return { title: "Unlabelled", detail: "An uncertain suggestion is hidden" };
+  if (awaitsPicture(scene, first)) return { title: "Unlabelled", detail: "Its picture is coming" };
   const hasOwnAoi = [...scene.aois.values()].some((aoi) => aoi.kind === "custom");
   return { title: "Unlabelled", detail: hasOwnAoi ? "Press an AOI’s key" : "Press + to add your first AOI" };
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { recordingUrl } from "../api/client";
 import { gazeQuery } from "../api/queries";
 import type { Gaze } from "../api/types";
+import { plus } from "../revisions/offsets";
 import { GazeCircle } from "./GazeCircle";
 import { fixationAt } from "./scene";
 import { bounds, indexAtTime } from "./selection";
@@ -92,8 +93,7 @@ export function Player({ state, speed }: { state: WorkspaceState; speed: number 
       {point && (
         <GazeCircle
           recording={scene.recording}
-          xPx={point.xPx}
-          yPx={point.yPx}
+          {...plus(point, state.correction.shiftAt(timeMs ?? 0))}
           mark={inFixation ? state.assistance.markAt(position) : null}
         />
       )}

@@ -5,6 +5,7 @@ import { Name } from "../components/controls";
 import { Dialog } from "../components/Dialog";
 import { Picker } from "../components/Picker";
 import { formatCount } from "../format";
+import { canBeOpened, includedCount } from "../project/progress";
 import { matchNames } from "../search";
 import { workspaceRoute } from "../shell/routes";
 import type { Scene } from "./scene";
@@ -14,16 +15,15 @@ type Props = { scene: Scene; onClose(): void };
 export function RecordingPicker({ scene, onClose }: Props) {
   const [, navigate] = useLocation();
   const { data: recordings = [] } = useQuery(recordingsQuery(scene.project.id));
-  const ready = recordings.filter(({ state }) => state === "ready");
   const optionsFor = (text: string) =>
-    matchNames(ready, ({ name }) => name, text).map(({ id, name, labelled_count, fixation_count }) => ({
+    matchNames(recordings.filter(canBeOpened), ({ name }) => name, text).map(({ id, name, ...counts }) => ({
       key: id,
       content: (
         <>
           <Name text={name} />
           <span className="spacer" />
           <small>
-            {formatCount(labelled_count)} of {formatCount(fixation_count)}
+            {formatCount(counts.labelled_count)} of {formatCount(includedCount(counts))}
           </small>
         </>
       ),

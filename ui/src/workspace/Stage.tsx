@@ -1,15 +1,15 @@
-import { CircleCheck, Flag, Pause, Play, Repeat, SkipBack, SkipForward } from "lucide-react";
+import { Ban, CircleCheck, Flag, Pause, Play, Repeat, SkipBack, SkipForward } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { Button, Switch } from "../components/controls";
 import { formatCount, formatTime } from "../format";
 import { Frame } from "../labelling/Frame";
 import { usePreferences } from "../preferences";
+import { MovableGaze } from "../revisions/MovableGaze";
 import { projectRoute } from "../shell/routes";
 import { CommandButton } from "./CommandButton";
-import { GazeCircle } from "./GazeCircle";
 import { Player } from "./Player";
-import { fixationAt } from "./scene";
+import { exclusionAt, fixationAt } from "./scene";
 import type { WorkspaceState } from "./useWorkspace";
 
 const SPEEDS = [1, 2, 0.25, 0.5];
@@ -19,6 +19,7 @@ export function Stage({ state }: { state: WorkspaceState }) {
   const { recording } = scene;
   const fixation = fixationAt(scene, selection.focus);
   const note = labelling.flags.get(selection.focus);
+  const exclusion = exclusionAt(scene, selection.focus);
   const [speed, setSpeed] = useState(1);
   return (
     <section className="stage" aria-label="Video">
@@ -28,23 +29,24 @@ export function Stage({ state }: { state: WorkspaceState }) {
           state={pictures.state}
           ratio={recording.width_px / recording.height_px}
           label={`Still of fixation ${fixation.vendorId}`}
-          gaze={
-            <GazeCircle
-              recording={recording}
-              xPx={fixation.xPx}
-              yPx={fixation.yPx}
-              mark={state.assistance.markAt(selection.focus)}
-              offer={state.assistance.offerAt(selection.focus)}
-            />
-          }
+          gaze={<MovableGaze state={state} />}
         >
           {playback !== "still" && <Player key={playback} state={state} speed={speed} />}
         </Frame>
         <div className="overlays top">
-          {labelling.labelledCount === scene.count && (
+          {labelling.labelledCount > 0 && labelling.labelledCount === scene.count - scene.excluded.size && (
             <p>
               <CircleCheck /> Every fixation is labelled.{" "}
               <Link href={projectRoute(scene.project.id)}>Back to the project</Link>
+            </p>
+          )}
+          {exclusion && (
+            <p>
+              <Ban />{" "}
+              <span className="two-lines">
+                Excluded: {exclusion.name}
+                {exclusion.reason && ` (${exclusion.reason})`}
+              </span>
             </p>
           )}
           {note !== undefined && (

@@ -1,17 +1,20 @@
-import { type PointerEvent, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { memo, type PointerEvent, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { RecordingEvent } from "../api/types";
 import { formatTime } from "../format";
-import { type Drawing, drawDetail, drawOverview, type Span } from "./drawTimeline";
-import { fixationAt } from "./scene";
-import { bounds, indexAtTime, moveTo } from "./selection";
+import { Lanes, ThinLane } from "../intervals/Lanes";
+import { eventsQuery } from "../intervals/requests";
+import { RevisionLine } from "../revisions/RevisionLine";
+import { CommandButton } from "./CommandButton";
+import { type Drawing, drawDetail, drawOverview } from "./drawTimeline";
+import { fixationAt, type Scene } from "./scene";
+import { indexAtTime, moveTo } from "./selection";
+import { joined, placeIn, type Span, spanOfSelection, timeUnder } from "./spans";
 import type { WorkspaceState } from "./useWorkspace";
 
 const DETAIL_MS = 15_000;
 const TICK_MS = 2000;
-
-function placeIn(span: Span, fromMs: number, untilMs: number) {
-  const percent = (ms: number) => `${(100 * ms) / (span.untilMs - span.fromMs)}%`;
-  return { left: percent(fromMs - span.fromMs), width: percent(untilMs - fromMs) };
-}
+const NO_EVENTS: RecordingEvent[] = [];
 
 /** The span turns like a page once the focus nears its edge, so blocks stay put under the eye and the pointer. */
 function useDetailSpan(focusMs: number, totalMs: number, held: boolean): Span {
@@ -24,13 +27,15 @@ function useDetailSpan(focusMs: number, totalMs: number, held: boolean): Span {
 }
 
 export function Timeline({ state }: { state: WorkspaceState }) {
-  const { scene, selection } = state;
+  const { scene, selection, startMark } = state;
+  const { data: events = NO_EVENTS } = useQuery(eventsQuery(scene.path, scene.recording.revision));
   const totalMs = Math.max(scene.recording.duration_ms, fixationAt(scene, scene.count - 1).endMs, 1);
   const whole = useMemo(() => ({ fromMs: 0, untilMs: totalMs }), [totalMs]);
   const [dragging, setDragging] = useState(false);
   const detail = useDetailSpan(fixationAt(scene, selection.focus).startMs, totalMs, dragging);
-  const { first, last } = bounds(selection);
-  const selected = (span: Span) => placeIn(span, fixationAt(scene, first).startMs, fixationAt(scene, last).endMs);
+  const selected = spanOfSelection(scene.fixations, selection);
+  const marked = (view: Span) =>
+    startMark && <i className="marked" style={placeIn(view, joined(startMark, selected))} />;
   const firstTickMs = Math.ceil(detail.fromMs / TICK_MS) * TICK_MS;
   const ticksMs = Array.from(
     { length: Math.round((detail.untilMs - firstTickMs) / TICK_MS) },
@@ -38,22 +43,44 @@ export function Timeline({ state }: { state: WorkspaceState }) {
   );
   return (
     <section className="timeline" aria-label="Timeline">
+      <Tools scene={scene} isMarking={startMark !== null} isCorrecting={state.correction.draft !== null} />
       <div className="ruler" aria-hidden>
         {ticksMs.map((tickMs) => (
-          <span key={tickMs} style={placeIn(detail, tickMs, tickMs + TICK_MS / 2)}>
+          <span key={tickMs} style={placeIn(detail, { fromMs: tickMs, untilMs: tickMs + TICK_MS / 2 })}>
             {formatTime(tickMs)}
           </span>
         ))}
       </div>
+      <Lanes view={detail} intervals={scene.intervals} events={events} openDialog={state.openDialog} />
       <Track name="detail" state={state} span={detail} draw={drawDetail} onDrag={setDragging}>
-        <i className="track-selection" style={selected(detail)} />
+        {marked(detail)}
+        <i className="track-selection" style={placeIn(detail, selected)} />
       </Track>
       <Track name="overview" state={state} span={whole} draw={drawOverview}>
-        <i className="track-window" style={placeIn(whole, detail.fromMs, detail.untilMs)} />
+        {marked(whole)}
+        <i className="track-window" style={placeIn(whole, detail)} />
       </Track>
+      <ThinLane view={whole} intervals={scene.intervals} events={events} />
     </section>
   );
 }
+
+type ToolsProps = { scene: Scene; isMarking: boolean; isCorrecting: boolean };
+
+const Tools = memo(function Tools({ scene, isMarking, isCorrecting }: ToolsProps) {
+  return (
+    <div className="timeline-tools">
+      <CommandButton command="markStart" text="Mark start" pressed={isMarking} />
+      <CommandButton command="markEnd" text="Mark end" />
+      <CommandButton command="intervals" text="Intervals" />
+      <div className="revision-line">
+        <RevisionLine scene={scene} />
+      </div>
+      <CommandButton command="offset" text="Gaze offset" pressed={isCorrecting} />
+      <CommandButton command="detection" text="Detection" />
+    </div>
+  );
+});
 
 type TrackProps = {
   name: string;
@@ -88,10 +115,9 @@ function Track({ name, state, span, draw, onDrag, children }: TrackProps) {
     draw(pen, { scene, span, markAt, ...size });
   }, [draw, scene, span, markAt, size]);
 
-  function selectAt({ clientX, currentTarget, shiftKey }: PointerEvent) {
-    const box = currentTarget.getBoundingClientRect();
-    const timeMs = span.fromMs + ((clientX - box.left) / box.width) * (span.untilMs - span.fromMs);
-    state.select((current) => moveTo(current, indexAtTime(scene.fixations.start_ms, timeMs), scene.count, shiftKey));
+  function selectAt(event: PointerEvent) {
+    const position = indexAtTime(scene.fixations.start_ms, timeUnder(event, span));
+    state.select((current) => moveTo(current, position, scene.count, event.shiftKey));
   }
 
   return (

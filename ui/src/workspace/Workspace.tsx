@@ -2,9 +2,10 @@ import { ChartLine, ChevronDown, Keyboard, ListChecks, Redo2, Undo2 } from "luci
 import { memo, useRef } from "react";
 import { Link } from "wouter";
 import { Button, Meter, Name } from "../components/controls";
-import { automaticNote, formatCount, formatShare } from "../format";
+import { automaticNote, excludedNote, formatCount, formatShare } from "../format";
 import { ControlsContext, useBoundControls, useControls } from "../labelling/useControls";
 import { ModelLine, ModeSwitch } from "../project/Model";
+import { OffsetPanel } from "../revisions/OffsetPanel";
 import { TopBar } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
 import { SaveState } from "../writes/Saving";
@@ -14,15 +15,15 @@ import { Dialogs } from "./Dialogs";
 import { FixationList } from "./FixationList";
 import { Inspector } from "./Inspector";
 import { COMMANDS } from "./keys";
-import type { StoredFlags, StoredLabels } from "./labels";
 import { Stage } from "./Stage";
 import type { Scene } from "./scene";
 import { Timeline } from "./Timeline";
 import { TrustPanel } from "./TrustPanel";
-import { useWorkspace } from "./useWorkspace";
+import { type Opened, useWorkspace } from "./useWorkspace";
 
-export function Workspace({ scene, labels, flags }: { scene: Scene; labels: StoredLabels; flags: StoredFlags }) {
-  const state = useWorkspace(scene, labels, flags);
+export function Workspace(opened: Opened) {
+  const { scene } = opened;
+  const state = useWorkspace(opened);
   const list = useRef<HTMLDivElement>(null);
   const controls = useBoundControls(
     COMMANDS,
@@ -57,7 +58,11 @@ export function Workspace({ scene, labels, flags }: { scene: Scene; labels: Stor
             {project.assisted && <TrustPanel project={project} tally={state.assistance.tally} />}
           </section>
           <Stage state={state} />
-          <Inspector state={state} />
+          {state.correction.draft ? (
+            <OffsetPanel state={state} draft={state.correction.draft} />
+          ) : (
+            <Inspector state={state} />
+          )}
           <Timeline state={state} />
         </main>
         <StatusBar scene={scene} />
@@ -70,6 +75,7 @@ export function Workspace({ scene, labels, flags }: { scene: Scene; labels: Stor
 type BarProps = { scene: Scene; labelledCount: number; automaticCount: number; canUndo: boolean; canRedo: boolean };
 
 const Bar = memo(function Bar({ scene, labelledCount, automaticCount, canUndo, canRedo }: BarProps) {
+  const total = scene.count - scene.excluded.size;
   return (
     <TopBar
       title={scene.recording.name}
@@ -77,11 +83,12 @@ const Bar = memo(function Bar({ scene, labelledCount, automaticCount, canUndo, c
       tools={
         <>
           <div className="progress">
-            <Meter label="Labelled" value={labelledCount} automatic={automaticCount} total={scene.count} />
+            <Meter label="Labelled" value={labelledCount} automatic={automaticCount} total={total} />
             <span>
-              <b>{formatCount(labelledCount)}</b> of {formatCount(scene.count)} labelled{automaticNote(automaticCount)}
+              <b>{formatCount(labelledCount)}</b> of {formatCount(total)} labelled{automaticNote(automaticCount)}
+              {excludedNote(scene.excluded.size)}
             </span>
-            <span>{formatShare(labelledCount / scene.count)}</span>
+            <span>{formatShare(labelledCount / (total || 1))}</span>
           </div>
           <SaveState />
           <div className="row tight">

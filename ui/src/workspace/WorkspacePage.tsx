@@ -1,14 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Hourglass, TriangleAlert } from "lucide-react";
-import { useMemo } from "react";
+import { useEffect, useRef } from "react";
 import { Link } from "wouter";
-import { inUseById } from "../aois/aoi";
 import { useNotices } from "../api/notices";
-import { aoisQuery, fixationsQuery, flagsQuery, labelsQuery, projectQuery, recordingsQuery } from "../api/queries";
+import { aoisQuery, projectQuery, recordingsQuery } from "../api/queries";
 import type { Aoi, Project, Recording } from "../api/types";
-import { Empty, Meter } from "../components/controls";
+import { Empty } from "../components/controls";
+import { toast } from "../components/Toasts";
+import { countOf } from "../format";
+import { canBeOpened } from "../project/progress";
 import { Page, Pending } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
+import { useOpened } from "./useOpened";
 import { Workspace } from "./Workspace";
 
 export function WorkspacePage({ projectId, recordingId }: { projectId: string; recordingId: string }) {
@@ -20,29 +23,22 @@ export function WorkspacePage({ projectId, recordingId }: { projectId: string; r
     return <Pending error={project.error ?? aois.error ?? recordings.error} />;
   const recording = recordings.data.find(({ id }) => id === recordingId);
   if (!recording) return <Pending error={new Error("This project has no such recording.")} />;
-  if (recording.state !== "ready") return <NotReady project={project.data} recording={recording} />;
-  return (
-    <Opened
-      key={`${recording.id}/${recording.revision}`}
-      project={project.data}
-      recording={recording}
-      aois={aois.data}
-    />
-  );
+  if (!canBeOpened(recording)) return <NotReady project={project.data} recording={recording} />;
+  return <Opened key={recording.id} project={project.data} recording={recording} aois={aois.data} />;
 }
 
 function Opened({ project, recording, aois }: { project: Project; recording: Recording; aois: Aoi[] }) {
-  const path = useMemo(() => ({ project_id: project.id, recording_id: recording.id }), [project.id, recording.id]);
-  const { data: fixations, error } = useQuery(fixationsQuery(path, recording.revision));
-  const labels = useQuery(labelsQuery(path, recording.revision));
-  const flags = useQuery(flagsQuery(path, recording.revision));
-  const aoisById = useMemo(() => inUseById(aois), [aois]);
-  const scene = useMemo(
-    () => fixations && { project, recording, path, fixations, count: fixations.ids.length, aois: aoisById },
-    [project, recording, path, fixations, aoisById],
-  );
-  if (!scene || !labels.data || !flags.data) return <Pending error={error ?? labels.error ?? flags.error} />;
-  return <Workspace scene={scene} labels={labels.data} flags={flags.data} />;
+  const { opened, error } = useOpened(project, recording, aois);
+  const placeMs = useRef<number | null>(null);
+  // An offset keeps the fixations' ids, and so the selection and the undo history. A detection starts them afresh.
+  const [firstId, count] = [opened?.scene.fixations.ids[0], opened?.scene.count];
+  const shownId = useRef(firstId);
+  useEffect(() => {
+    if (count && shownId.current && shownId.current !== firstId)
+      toast(`The fixations were replaced. The recording now has ${countOf(count, "fixation")}.`);
+    shownId.current = firstId;
+  }, [firstId, count]);
+  return opened ? <Workspace key={firstId} {...opened} placeMs={placeMs} /> : <Pending error={error} />;
 }
 
 function NotReady({ project, recording }: { project: Project; recording: Recording }) {
@@ -53,8 +49,7 @@ function NotReady({ project, recording }: { project: Project; recording: Recordi
         icon={failed ? TriangleAlert : Hourglass}
         title={`${recording.name} ${failed ? "could not be imported" : "is being prepared"}`}
       >
-        <p>{recording.error ?? "It opens here as soon as its stills are extracted."}</p>
-        {!failed && <Meter label="Extracted" value={recording.extracted_count} total={recording.fixation_count} />}
+        <p>{recording.error ?? "It opens here as soon as its first pictures are extracted."}</p>
         <Link href={projectRoute(project.id)} className="button">
           Back to the project
         </Link>

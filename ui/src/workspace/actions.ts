@@ -1,12 +1,14 @@
 import { navigate } from "wouter/use-browser-location";
 import { dismissToasts } from "../components/Toasts";
 import { countOf } from "../format";
+import { sketchOf } from "../intervals/IntervalDialog";
 import { decisionMs, NOT_SEEN } from "../labelling/seen";
 import { setGreenFrom, usePreferences } from "../preferences";
 import { modelRoute, reviewRoute, workspaceRoute } from "../shell/routes";
 import { COMMANDS, type Command } from "./keys";
-import { fixationAt } from "./scene";
+import { awaitsPicture, fixationAt } from "./scene";
 import { bounds, moveTo, selectedPositions, single } from "./selection";
+import { joined, spanOfSelection } from "./spans";
 import { isTooFresh } from "./suggestions";
 import type { Direction } from "./undo";
 import type { Decision } from "./useLabels";
@@ -18,12 +20,22 @@ const NEEDS_ASSISTANCE = "This key is for suggestions. Switch on Assisted mode t
 
 type Choice = { position: number; aoiId: number | null };
 
+function objectionTo({ scene, selection, correction }: WorkspaceState, choices: Choice[]) {
+  if (correction.draft) return "Not labelled: apply the gaze offset first, or close it with Esc.";
+  if (choices.length === 0) return "Not labelled: the selection is excluded.";
+  const positions = [selection.focus, ...choices.map(({ position }) => position)];
+  return positions.some((position) => awaitsPicture(scene, position))
+    ? "Not labelled: a picture is still to come."
+    : null;
+}
+
 /** The one way to a label, so that none is given unseen. */
-function decide(state: WorkspaceState, choices: Choice[], singleSource: Decision["source"]) {
-  const seenSinceMs = state.seenSinceMs.current;
+function decide(state: WorkspaceState, wanted: Choice[], singleSource: Decision["source"]) {
+  const choices = wanted.filter(({ position }) => !state.scene.excluded.has(position));
+  const [objection, seenSinceMs] = [objectionTo(state, choices), state.seenSinceMs.current];
   state.setPlayback("still");
-  if (seenSinceMs === null) {
-    state.showHint(state.playback === "play" ? "Paused. Press again to label this fixation." : NOT_SEEN);
+  if (objection || seenSinceMs === null) {
+    state.showHint(objection ?? (state.playback === "play" ? "Paused. Press again to label this fixation." : NOT_SEEN));
     return false;
   }
   // Of a run, only the fixation in focus was seen.
@@ -36,9 +48,12 @@ function decide(state: WorkspaceState, choices: Choice[], singleSource: Decision
 
 function advance({ scene, selection, select, showHint }: WorkspaceState) {
   if (!usePreferences.getState().autoAdvance) return;
-  const next = bounds(selection).last + 1;
-  select(moveTo(selection, next, scene.count));
+  const { last } = bounds(selection);
+  let next = last + 1;
+  while (scene.excluded.has(next)) next++;
+  select(single(next < scene.count ? next : last));
   if (next === scene.count) showHint("That was the last fixation.");
+  else if (next > last + 1) showHint(`Passed over ${countOf(next - last - 1, "excluded fixation")}.`);
 }
 
 export function labelSelection(state: WorkspaceState, aoiId: number) {
@@ -99,6 +114,21 @@ function openModelPanel({ scene, selection }: WorkspaceState) {
   navigate(modelRoute(scene.project.id), { state: { backTo } });
 }
 
+function markStart({ scene, selection, setStartMark, showHint }: WorkspaceState) {
+  setStartMark(spanOfSelection(scene.fixations, selection));
+  showHint("Start marked. Go to the last fixation of the interval, and press ].");
+}
+
+function markEnd({ scene, selection, startMark, openDialog }: WorkspaceState) {
+  const selected = spanOfSelection(scene.fixations, selection);
+  openDialog({ interval: sketchOf(joined(startMark ?? selected, selected)) });
+}
+
+function nudge({ correction, showHint }: WorkspaceState, right: number, down: number) {
+  if (correction.isMovable) correction.nudge(right, down);
+  else showHint("The offset does not apply to this fixation.");
+}
+
 const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   next: (state) => move(state, 1),
   previous: (state) => move(state, -1),
@@ -125,12 +155,24 @@ const ACTIONS: Record<Command, (state: WorkspaceState) => void> = {
   trustMore: (state) => changeTrust(state, TRUST_STEP),
   thresholds: (state) => state.openDialog("thresholds"),
   showNewer: (state) => state.assistance.showNewer(),
+  markStart,
+  markEnd,
+  intervals: (state) => state.openDialog("intervals"),
+  offset: ({ correction }) => (correction.draft ? correction.close() : correction.change(() => ({}))),
+  nudgeLeft: (state) => nudge(state, -1, 0),
+  nudgeRight: (state) => nudge(state, 1, 0),
+  nudgeUp: (state) => nudge(state, 0, -1),
+  nudgeDown: (state) => nudge(state, 0, 1),
+  applyOffset: (state) => state.correction.apply(),
+  detection: (state) => state.openDialog("detection"),
   play: (state) => togglePlayback(state, "play"),
   loop: (state) => togglePlayback(state, "loop"),
   modelPanel: openModelPanel,
   review: (state) => navigate(reviewRoute(state.scene.project.id)),
   cancel: (state) => {
     dismissToasts();
+    state.correction.close();
+    state.setStartMark(null);
     move(state, 0);
   },
   keySheet: (state) => state.openDialog("keySheet"),

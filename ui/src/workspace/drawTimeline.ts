@@ -2,15 +2,16 @@ import { inkOn } from "../aois/aoi";
 import { keyText } from "../components/Keycap";
 import { fixationAt, type MarkAt, type Scene } from "./scene";
 import { indexAtTime } from "./selection";
+import type { Span } from "./spans";
 
 // Reads as a faint block on both themes.
 const UNLABELLED = "#8890a038";
 const SUGGESTION_ALPHA = 0.3;
 const MIN_LETTER_PX = 10;
+const EXCLUDED_PX = 6;
 const HATCH_PX = 4;
 const HATCHED_EDGE_PX = 6;
 
-export type Span = { fromMs: number; untilMs: number };
 export type Drawing = { scene: Scene; span: Span; markAt: MarkAt; widthPx: number; heightPx: number };
 
 /** Cuts slanted stripes out of what is drawn. */
@@ -61,6 +62,11 @@ export function drawDetail(pen: CanvasRenderingContext2D, { scene, span, markAt,
       Math.round((startMs - span.fromMs) * pxPerMs),
       Math.max(2, Math.round((endMs - startMs) * pxPerMs) - 1),
     ];
+    if (scene.excluded.has(position)) {
+      pen.fillStyle = UNLABELLED;
+      pen.fillRect(x, (heightPx - EXCLUDED_PX) / 2, blockPx, EXCLUDED_PX);
+      continue;
+    }
     const mark = markAt(position);
     const hollow = mark?.confidence !== undefined;
     pen.beginPath();

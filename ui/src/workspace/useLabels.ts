@@ -14,15 +14,20 @@ export type Labelling = ReturnType<typeof useLabels>;
 
 /** The recording's labels and flags as the user has left them, saved or not, and the ways to change them. */
 export function useLabels(scene: Scene, storedLabels: StoredLabels, storedFlags: StoredFlags) {
-  const { aois } = scene;
+  const { aois, excluded } = scene;
   const { id: recordingId, revision } = scene.recording;
   const queue = useQueue();
   const [history] = useState(() => new UndoHistory((key) => queue.wasRefused(key)));
 
+  // The revisions that follow while this is mounted have the same fixations.
+  const [firstRevision] = useState(revision);
   const allEntries = useStore(queue.store, (state) => state.entries);
   const entries = useMemo(
-    () => allEntries.filter((entry) => entry.recordingId === recordingId && entry.revision === revision),
-    [allEntries, recordingId, revision],
+    () =>
+      allEntries.filter(
+        ({ recordingId: id, revision: of = 0 }) => id === recordingId && firstRevision <= of && of <= revision,
+      ),
+    [allEntries, recordingId, firstRevision, revision],
   );
   useEffect(() => {
     const isRead = (entry: Entry) => !isMissingFrom(entry.flag ? storedFlags : storedLabels, entry);
@@ -36,9 +41,9 @@ export function useLabels(scene: Scene, storedLabels: StoredLabels, storedFlags:
   const unsaved = useMemo(() => new Set(entries.filter(isUnsaved).flatMap(positionsOf)), [entries]);
   const aoiAt = useCallback((position: number) => aois.get(labels[position]?.aoiId ?? 0), [aois, labels]);
   const { labelledCount, automaticCount } = useMemo(() => {
-    const live = labels.filter((label) => label && aois.has(label.aoiId));
+    const live = labels.filter((label, position) => label && aois.has(label.aoiId) && !excluded.has(position));
     return { labelledCount: live.length, automaticCount: live.filter((label) => label?.source === "automatic").length };
-  }, [aois, labels]);
+  }, [aois, labels, excluded]);
 
   function enqueue(write: Write, changes: Change[], flag?: Entry["flag"]) {
     queue.add({ userId: queue.userId, projectId: scene.project.id, recordingId, revision, write, changes, flag });

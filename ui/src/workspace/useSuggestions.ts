@@ -13,7 +13,7 @@ export type Assistance = ReturnType<typeof useSuggestions>;
 
 /** The suggestions as they are on screen. In manual mode there are none. */
 export function useSuggestions(scene: Scene, { aoiAt, labels }: Labelling, selection: Selection) {
-  const { aois, project } = scene;
+  const { aois, project, excluded } = scene;
   const hideUncertain = usePreferences((preferences) => preferences.hideUncertain);
   const greenFrom = useGreenFrom(project);
   const rate = useCallback(
@@ -31,7 +31,8 @@ export function useSuggestions(scene: Scene, { aoiAt, labels }: Labelling, selec
   function confirmableOn({ shown }: Board) {
     return selectedPositions(selection).flatMap((position) => {
       const suggestion = shown[position];
-      return suggestion && isVisible(suggestion) && !aoiAt(position) ? [{ position, ...suggestion }] : [];
+      const isOpen = !aoiAt(position) && !excluded.has(position);
+      return suggestion && isVisible(suggestion) && isOpen ? [{ position, ...suggestion }] : [];
     });
   }
 
@@ -52,19 +53,20 @@ export function useSuggestions(scene: Scene, { aoiAt, labels }: Labelling, selec
   const levels = useMemo(() => shown.map(rate), [shown, rate]);
   /** Also of hidden suggestions. */
   const levelAt = useCallback(
-    (position: number) => (aoiAt(position) ? null : (levels[position] ?? null)),
-    [levels, aoiAt],
+    (position: number) => (aoiAt(position) || excluded.has(position) ? null : (levels[position] ?? null)),
+    [levels, aoiAt, excluded],
   );
 
   const markAt: MarkAt = useCallback(
     (position) => {
+      if (excluded.has(position)) return null;
       const labelled = aoiAt(position);
       if (labelled) return { aoi: labelled, level: labels[position]?.source === "automatic" ? "automatic" : "label" };
       const [suggestion, level] = [shown[position], levels[position]];
       const aoi = suggestion && isVisible(suggestion) && aois.get(suggestion.aoiId);
       return aoi && level ? { aoi, level, confidence: suggestion.confidence } : null;
     },
-    [shown, levels, aois, aoiAt, labels, isVisible],
+    [shown, levels, aois, aoiAt, labels, isVisible, excluded],
   );
 
   function offerAt(position: number): Offer | null {

@@ -1,10 +1,13 @@
-import { useCallback, useEffect, useState } from "react";
+import { type RefObject, useCallback, useEffect, useState } from "react";
 import type { LabelledExample } from "../api/types";
+import type { Sketch } from "../intervals/IntervalDialog";
 import { useSeenSince } from "../labelling/seen";
 import { useHint } from "../labelling/useHint";
+import { useCorrection } from "../revisions/useCorrection";
 import type { StoredFlags, StoredLabels } from "./labels";
 import { fixationAt, type Scene } from "./scene";
 import { findNext, type Selection, single } from "./selection";
+import { midpointMs, nearestPosition, type Span } from "./spans";
 import { useLabels } from "./useLabels";
 import { usePictures } from "./usePictures";
 import { useSuggestions } from "./useSuggestions";
@@ -21,30 +24,44 @@ export type WorkspaceDialog =
   | "history"
   | "thresholds"
   | "keySheet"
+  | "detection"
+  | "intervals"
+  | { interval: Sketch }
   | { example: LabelledExample };
 export type WorkspaceState = ReturnType<typeof useWorkspace>;
 
-export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFlags: StoredFlags) {
-  const labelling = useLabels(scene, storedLabels, storedFlags);
+/** `placeMs` is the time that the user is at. It outlives the fixations when they are detected again. */
+export type Opened = { scene: Scene; labels: StoredLabels; flags: StoredFlags; placeMs: RefObject<number | null> };
+
+export function useWorkspace({ scene, labels, flags, placeMs }: Opened) {
+  const labelling = useLabels(scene, labels, flags);
+  const nextIncluded = (after: number, matches: (position: number) => boolean) =>
+    findNext(after, scene.count, (position) => matches(position) && !scene.excluded.has(position));
   const isUnlabelled = (position: number) => !labelling.aoiAt(position);
-  const [selection, setSelection] = useState(() =>
-    single(linkedPosition(scene) ?? findNext(-1, scene.count, isUnlabelled) ?? 0),
-  );
+  const [selection, setSelection] = useState(() => {
+    if (placeMs.current !== null) return single(nearestPosition(scene.fixations, placeMs.current));
+    return single(linkedPosition(scene) ?? nextIncluded(-1, isUnlabelled) ?? 0);
+  });
+  const [startMark, setStartMark] = useState<Span | null>(null);
   const [playback, setPlayback] = useState<Playback>("still");
   const [dialog, setDialog] = useState<WorkspaceDialog | null>(null);
   const [hint, showHint] = useHint();
   const assistance = useSuggestions(scene, labelling, selection);
+  const correction = useCorrection(scene, selection);
 
   const { focus } = selection;
   const jumps = {
-    unlabelled: findNext(focus, scene.count, isUnlabelled),
-    uncertain: findNext(focus, scene.count, (position) => (assistance.levelAt(position) ?? "high") !== "high"),
-    flagged: findNext(focus, scene.count, (position) => labelling.flags.has(position)),
+    unlabelled: nextIncluded(focus, isUnlabelled),
+    uncertain: nextIncluded(focus, (position) => (assistance.levelAt(position) ?? "high") !== "high"),
+    flagged: nextIncluded(focus, (position) => labelling.flags.has(position)),
   };
   const pictures = usePictures(scene, focus, Object.values(jumps));
   const isDrawn = (pictures.state === "ready" || pictures.state === "absent") && playback !== "play";
   const seenSinceMs = useSeenSince(isDrawn ? focus : null);
   useFixationInAddress(fixationAt(scene, focus).vendorId);
+  useEffect(() => {
+    placeMs.current = midpointMs(scene.fixations, focus);
+  });
 
   const select = useCallback((chosen: Selection | ((current: Selection) => Selection)) => {
     setSelection(chosen);
@@ -56,15 +73,18 @@ export function useWorkspace(scene: Scene, storedLabels: StoredLabels, storedFla
     [],
   );
 
-  function openDialog(opened: WorkspaceDialog | null) {
+  const openDialog = useCallback((opened: WorkspaceDialog | null) => {
     setDialog(opened);
     setPlayback("still");
-  }
+  }, []);
 
   return {
     scene,
     labelling,
     assistance,
+    correction,
+    startMark,
+    setStartMark,
     selection,
     select,
     follow,

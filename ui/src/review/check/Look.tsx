@@ -42,12 +42,12 @@ function unsavedAnswers(queue: WriteQueue, projectId: string, { check, look }: P
 
 export function Look(props: Props) {
   const { check, look } = props;
-  const projectId = useReview().project.id;
+  const { project, revisions } = useReview();
   const queue = useQueue();
   const read = useQuery({
-    queryKey: ["check items", projectId, check.number, look],
+    queryKey: ["check items", project.id, revisions, check.number, look],
     // Answers that a reload left in the browser go first.
-    queryFn: () => queue.flush().then(() => readItems(projectId, check.number)),
+    queryFn: () => queue.flush().then(() => readItems(project.id, check.number)),
     staleTime: Infinity,
     gcTime: 0,
   });
