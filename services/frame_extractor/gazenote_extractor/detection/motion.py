@@ -63,9 +63,9 @@ def _small_pictures(part: Part, halvings: int) -> Iterator[tuple[int, MatLike]]:
     with open_video(part.video) as video:
         codec = video.stream.codec_context
         # Shortcuts whose flaws do not show in so small a picture.
-        codec.options = {"skip_loop_filter": "all"}
+        codec.options |= {"skip_loop_filter": "all"}
         if codec.name == "mjpeg":
-            codec.options = {"lowres": str(min(halvings, _MOST_JPEG_HALVINGS))}
+            codec.options |= {"lowres": str(min(halvings, _MOST_JPEG_HALVINGS))}
         for frame in video.decode(index.packet_frames, index.packets_needed_for_all):
             if frame.pts is not None and frame.pts != NO_FRAME:
                 yield frame.pts, np.ascontiguousarray(np.rot90(_shrunk(frame, stored_px), index.quarter_turns))

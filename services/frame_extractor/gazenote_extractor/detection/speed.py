@@ -21,20 +21,10 @@ _PICTURE_SPEED_STEPS = 41
 
 
 def find_by_velocity(track: Track, lens: Lens, motion: Motion | None, detection: VelocityDetection) -> Runs:
-    directions = steady_directions(track.px, picture_steps(track, lens, motion), lens)
-    before, after = track.neighbours(directions, -1), track.neighbours(directions, 1)
-    medians = directions.clip(np.minimum(before, after), np.maximum(before, after))
-
-    time_ms, (firsts, lasts) = track.time_ms, track.stretch_bounds
-    margin_ms = np.maximum(detection.window_ms - np.diff(time_ms), 0) / 2
-    from_ms = np.maximum(time_ms[:-1] - margin_ms, time_ms[firsts[:-1]])
-    to_ms = np.minimum(time_ms[1:] + margin_ms, time_ms[lasts[1:]])
-    moved_deg = degrees_between(interpolate(from_ms, time_ms, medians), interpolate(to_ms, time_ms, medians))
-    # Spread over the time of missing samples, a saccade would pass for slow.
-    taken_ms = np.minimum(to_ms - from_ms, max(detection.window_ms, _UNEVEN_STEPS * usual_step_ms(time_ms)))
-
-    runs = Runs.linked_by(track.is_link & (moved_deg < detection.max_deg_per_s * taken_ms / 1000))
-    centres = runs.means(medians)
+    directions = _medians_of_three(track, steady_directions(track.px, picture_steps(track, lens, motion), lens))
+    is_slow = _degrees_per_s(track, directions, detection.window_ms) < detection.max_deg_per_s
+    runs = Runs.linked_by(track.is_link & is_slow)
+    centres = runs.means(directions)
     return _tidied(runs, degrees_between(centres[:-1], centres[1:]), track, detection)
 
 
@@ -50,6 +40,26 @@ def find_by_flow(track: Track, lens: Lens, motion: Motion | None, detection: Flo
     runs = Runs.linked_by(track.is_link & (speeds < detection.max_px_per_s + detection.motion_gain * picture_speeds))
     directions = steady_directions(px, steps_px, lens)
     return _tidied(runs, degrees_between(directions[runs.lasts[:-1]], directions[runs.firsts[1:]]), track, detection)
+
+
+def _medians_of_three(track: Track, rows: Floats) -> Floats:
+    medians = np.empty_like(rows)
+    for axis, values in enumerate(rows.T):
+        before, after = track.neighbours(values, -1), track.neighbours(values, 1)
+        medians[:, axis] = values.clip(np.minimum(before, after), np.maximum(before, after))
+    return medians
+
+
+def _degrees_per_s(track: Track, directions: Floats, window_ms: float) -> Floats:
+    """Over a window around each step, which is at least the step and at most its stretch."""
+    time_ms, (firsts, lasts) = track.time_ms, track.stretch_bounds
+    margin_ms = np.maximum(window_ms - np.diff(time_ms), 0) / 2
+    from_ms = np.maximum(time_ms[:-1] - margin_ms, time_ms[firsts[:-1]])
+    to_ms = np.minimum(time_ms[1:] + margin_ms, time_ms[lasts[1:]])
+    moved_deg = degrees_between(interpolate(from_ms, time_ms, directions), interpolate(to_ms, time_ms, directions))
+    # Spread over the time of missing samples, a saccade would pass for slow.
+    taken_ms = np.minimum(to_ms - from_ms, max(window_ms, _UNEVEN_STEPS * usual_step_ms(time_ms)))
+    return 1000 * moved_deg / taken_ms
 
 
 def _root_mean_squares(values: Floats, count: int) -> Floats:
