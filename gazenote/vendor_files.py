@@ -6,9 +6,9 @@ from pathlib import PurePath
 VIDEO_SUFFIXES = frozenset({".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".webm"})
 _DATA_SUFFIXES = frozenset(
     {".bin", ".csv", ".dtype", ".g3", ".gz", ".intrinsics", ".json", ".meta", ".npy", ".pldata", ".raw", ".time"}
-    | {".tsv", ".txt", ".xlsx"}
+    | {".jsonl", ".tsv", ".txt", ".xlsx"}
 )
-_DATA_NAMES = frozenset({"gaze_mappers.msgpack", "participant"})
+_DATA_NAMES = frozenset({"eventdata", "gaze_mappers.msgpack", "gazedata", "participant"})
 
 # Patterns are in lower case. The eye cameras' files could identify a participant.
 _EYE_FILES = (

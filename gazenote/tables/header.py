@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -39,6 +39,10 @@ class Header:
 
     def having(self, *columns: str) -> list[str]:
         return list(filter(self.has, columns))
+
+    def those_of(self, columns: Mapping[str, str]) -> dict[str, str]:
+        """The items whose value is one of its columns."""
+        return {use: column for use, column in columns.items() if self.has(column)}
 
     def place(self, column: str) -> int:
         if self.keys.count(column_key(column)) > 1:

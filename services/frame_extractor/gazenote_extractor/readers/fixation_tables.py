@@ -1,7 +1,8 @@
 """What the tables of fixations have in common."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
 from gazenote.schemas import MAX_FIXATIONS
@@ -14,23 +15,20 @@ _MAX_MAGNITUDE = 1e15
 _SUMMARY_IDS = ("total", "grand total", "sum", "mean", "average", "median")
 
 
-def read_fixation_table(source: File, id_column: str, *number_columns: str) -> tuple[Table, list[Floats]]:
-    """A table with at least one row and an id of its own in each, and its numbers."""
+def read_fixation_table(
+    source: File, id_column: str, *number_columns: str, texts: Sequence[str] = (), may_be_empty: Sequence[str] = ()
+) -> tuple[Table, list[Floats]]:
+    """A table with at least one row and an id of its own in each, and its numbers. `texts` are optional."""
     with source.open() as file:
-        table = read_table(file, source.shown, [id_column, *number_columns], max_rows=MAX_FIXATIONS)
+        table = read_table(file, source.shown, [id_column, *number_columns], optional=texts, max_rows=MAX_FIXATIONS)
     if not table.row_numbers:
         raise BadInput(f"{source.shown} has a header but no fixations.")
     _check_ids(table, id_column)
     table = table.with_decimal_points(*number_columns)
-    numbers = [np.array(table.numbers(column)) for column in number_columns]
+    numbers = [table.array(column, allow_missing=column in may_be_empty) for column in number_columns]
     for column, values in zip(number_columns, numbers, strict=True):
-        refuse_rows(table, np.abs(values) > _MAX_MAGNITUDE, f"{column} is too large. Check its unit.")
+        table.refuse(np.abs(values) > _MAX_MAGNITUDE, f"{column} is too large. Check its unit.")
     return table, numbers
-
-
-def refuse_rows(table: Table, is_faulty: NDArray[np.bool_], cause: str) -> None:
-    if is_faulty.any():
-        raise table.problem(int(is_faulty.argmax()), cause)
 
 
 def _check_ids(table: Table, column: str) -> None:

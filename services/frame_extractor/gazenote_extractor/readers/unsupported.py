@@ -1,5 +1,6 @@
 """Layouts that gazenote knows but cannot read. Naming them keeps them from being misread or passed over."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,58 +8,61 @@ from gazenote.errors import BadInput
 from gazenote.vendor_files import is_wanted
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Fixations, Reader, VideoPart
-
-_TO_PLAIN = (
-    "Put its scene video in a folder with a fixations.csv that has the columns "
-    "fixation_id, start_ms, end_ms, x_px, y_px (the plain format)."
-)
-_PUPIL_RAW = "Pupil Core raw recording"
-_REMEDIES = {_PUPIL_RAW: "Open it in Pupil Player, switch on the Fixation Detector, export, and import it again."}
-
-_BY_FILE_NAME = {
-    "Tobii Glasses 3 recording": ("recording.g3", "gazedata.gz", "scenevideo.mp4"),
-    "Tobii Glasses 2 recording": ("livedata.json.gz", "fullstream.mp4"),
-    "Neon recording": ("neon scene camera v1 ps*",),
-    "Pupil Invisible recording": ("pi world v1 ps*",),
-    _PUPIL_RAW: ("info.player.json", "world_timestamps.npy"),
-}
-_BY_COLUMN = {
-    "Pupil Cloud or Neon Player export": ("start timestamp [ns]", "timestamp [ns]", "fixation status"),
-    "Tobii Pro Lab export": ("Recording timestamp", "Recording timestamp [ms]", "Recording timestamp [μs]"),
-    "SMI BeGaze export": ("Event Start Trial Time [ms]", "Table Header for Fixations"),
-}
+from gazenote_extractor.readers.sniffing import words_in
 
 
-def _kind_of_table(file: File) -> str | None:
-    return next((kind for kind, columns in _BY_COLUMN.items() if any(map(file.has_columns, columns))), None)
+@dataclass(frozen=True)
+class _Layout:
+    kind: str
+    remedy: str
+    is_marker: Callable[[File], bool]
 
 
-def _cost_as_marker(file: File) -> tuple[bool, int]:
-    """The best proof of a layout is a small file of a kind that uploads carry."""
-    return not is_wanted(file.path), file.path.stat().st_size
+def _is_pro_lab_metrics(file: File) -> bool:
+    has = words_in(file)
+    is_of_events = has("Event_type") and has("FixationPointX")
+    return is_of_events or (has("TOI") and has("Duration_of_interval", "Number_of_fixations", "Number_of_whole"))
+
+
+_LAYOUTS = [
+    _Layout(
+        "Tobii Pro Lab metrics export",
+        "Choose “Data export” in Pro Lab, which has positions in the scene video.",
+        _is_pro_lab_metrics,
+    ),
+    _Layout(
+        "Tobii recording without its gaze",
+        "Copy the recording's whole folder, or put a Pro Lab data export beside the video.",
+        lambda file: file.matches("scenevideo.mp4", "fullstream.mp4"),
+    ),
+    _Layout(
+        "native SMI recording",
+        "Export its events or samples as text from BeGaze, and put that file beside the video.",
+        lambda file: file.matches("*.idf", "*-[0-9]*-recording.avi"),
+    ),
+    _Layout(
+        "recording from Pupil Mobile or from Pupil Capture before 1.16",
+        "Open it once in Pupil Player, which upgrades it.",
+        lambda file: file.matches("info.csv") and words_in(file)("Start Time (Synced)", "Capture Software"),
+    ),
+]
 
 
 def is_known_vendor_table(file: File) -> bool:
-    return _kind_of_table(file) is not None
+    """Whether a file with one of the plain format's names is a vendor's."""
+    return words_in(file)("timestamp [ns]", "fixation status") or _is_pro_lab_metrics(file)
 
 
 @dataclass
 class UnsupportedReader(Reader):
     root: Folder
-    kind: str
+    layout: _Layout
     marker: File
 
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
-        files = sorted(folder.files, key=_cost_as_marker)
-        for file in files:
-            if file.matches("*.csv", "*.tsv", "*event*.txt") and (kind := _kind_of_table(file)):
-                return [cls(folder, kind, file)]
-        for kind, patterns in _BY_FILE_NAME.items():
-            for file in files:
-                if file.matches(*patterns):
-                    return [cls(folder, kind, file)]
-        return []
+        files = sorted(folder.files, key=lambda file: not is_wanted(file.path))  # an upload carries only those
+        return [cls(folder, layout, file) for layout in _LAYOUTS for file in files if layout.is_marker(file)][:1]
 
     @property
     def files(self) -> list[File]:
@@ -66,7 +70,7 @@ class UnsupportedReader(Reader):
 
     @property
     def format_name(self) -> str:
-        return f"{self.kind} (not supported)"
+        return f"{self.layout.kind} (not supported)"
 
     def video_parts(self) -> list[VideoPart]:
         raise self._refusal()
@@ -75,5 +79,5 @@ class UnsupportedReader(Reader):
         raise self._refusal()
 
     def _refusal(self) -> BadInput:
-        remedy = _REMEDIES.get(self.kind, _TO_PLAIN)
-        return BadInput(f"{self.marker.shown} belongs to a {self.kind}, which gazenote cannot read. {remedy}")
+        kind, remedy = self.layout.kind, self.layout.remedy
+        return BadInput(f"{self.marker.shown} belongs to a {kind}, which gazenote cannot read. {remedy}")

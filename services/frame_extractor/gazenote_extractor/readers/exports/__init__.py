@@ -1,0 +1,1 @@
+"""What the exports of analysis programs have in common: tables of many recordings, whose videos come apart."""
