@@ -13,9 +13,9 @@ ALTER TABLE intervals
     ADD from_start boolean NOT NULL DEFAULT false,
     ADD to_end boolean NOT NULL DEFAULT false,
     ADD fixation_count integer NOT NULL DEFAULT 0,
+    -- Its first fixation, and the one after its last.
     ADD first_position integer NOT NULL DEFAULT 0,
-    -- Each fixation's distance from the first. Null if they are all in a row, as they are unless fixations overlap.
-    ADD steps integer[];
+    ADD stop_position integer NOT NULL DEFAULT 0;
 
 -- These repeat what the intervals say, so that no read has to compare times. `store/intervals.py` keeps them true.
 ALTER TABLE fixations ADD excluded boolean NOT NULL DEFAULT false;

@@ -1,7 +1,5 @@
 """The fixations on which AOI metrics hang, and which a person should therefore see one by one."""
 
-from collections.abc import Iterable
-from itertools import chain, pairwise, starmap
 from uuid import UUID
 
 import numpy as np
@@ -39,7 +37,7 @@ async def find(db: Db, project_id: UUID, study: Survey) -> dict[int, Reason]:
     is_overlooked = may_doubt & is_bulk & (is_odd | (confidences < least))
     is_mistyped = study.has_suggestion & study.is_from("typed") & is_odd
     is_suspect = (is_overlooked | is_mistyped) & ~study.is_kind(study.labels, "uncodable")
-    hits = _first_hits(study, may_doubt, await _spans(db, project_id, study))
+    hits = _first_hits(study, may_doubt, await _spans(db, study))
 
     by_reason: dict[Reason, Ints] = {
         "suspected_slip": await _answered_once(db, study, np.flatnonzero(is_suspect)),
@@ -57,25 +55,25 @@ def _least_sure_first(rows: Ints, confidences: NDArray[np.float64]) -> list[int]
     return ordered
 
 
-async def _spans(db: Db, project_id: UUID, study: Survey) -> Iterable[Ints]:
-    """The rows of each recording and of each trial."""
-    return chain(starmap(np.arange, pairwise(study.starts)), await survey.trials(db, project_id, study))
+async def _spans(db: Db, study: Survey) -> Ints:
+    """Of each recording and each trial: the first row, and the one after the last."""
+    return np.concatenate([np.column_stack([study.starts[:-1], study.starts[1:]]), await survey.trials(db, study)])
 
 
-def _first_hits(study: Survey, may_doubt: Mask, spans: Iterable[Ints]) -> Ints:
+def _first_hits(study: Survey, may_doubt: Mask, spans: Ints) -> Ints:
     """Each AOI's first fixation in each span, and earlier ones that may well be on it."""
     guesses = study.guesses
-    is_hit = study.is_kind(guesses, "custom")
     rivals = np.where(study.suggested[:, 0] == guesses, study.suggested[:, 1], study.suggested[:, 0])
-    may_be_hit = may_doubt & (study.confidence_in(rivals) >= _POSSIBLE_HIT_FROM) & study.is_kind(rivals, "custom")
-    found = []
-    for span in spans:
-        rows = span[is_hit[span]]
-        aoi_ids, firsts = np.unique(guesses[rows], return_index=True)
-        first_of = dict(zip(aoi_ids.tolist(), rows[firsts].tolist(), strict=True))
-        possible = span[may_be_hit[span]].tolist()
-        found += [*first_of.values(), *(row for row in possible if row < first_of.get(rivals[row], len(guesses)))]
-    return np.unique(np.array(found, int))
+    doubts = np.flatnonzero(may_doubt & (study.confidence_in(rivals) >= _POSSIBLE_HIT_FROM))
+    (starts, stops), found = spans.T, [np.empty(0, int)]
+    for aoi_id in (aoi_id for aoi_id, kind in study.aoi_kinds.items() if kind == "custom"):
+        hits = np.append(np.flatnonzero(guesses == aoi_id), len(guesses))
+        firsts = np.minimum(hits[hits.searchsorted(starts)], stops)
+        possible = doubts[rivals[doubts] == aoi_id]
+        # More spans have begun by such a row than have had their first hit.
+        is_earlier = np.sort(starts).searchsorted(possible, "right") > np.sort(firsts).searchsorted(possible, "right")
+        found += [firsts[firsts < stops], possible[is_earlier]]
+    return np.unique(np.concatenate(found))
 
 
 def _is_lone(study: Survey) -> Mask:

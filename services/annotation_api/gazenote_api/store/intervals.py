@@ -132,17 +132,15 @@ async def refresh(db: Db, project_id: UUID, recording_id: UUID) -> None:
         positions = times.between(interval.start_ms, interval.end_ms)
         if interval.kind == "exclusion":
             is_excluded[positions] = True
-        first, last = (int(positions.min()), int(positions.max())) if len(positions) else (0, 0)
-        steps = np.sort(positions - first).tolist() if last - first >= max(1, len(positions)) else None
-        held.append({"id": interval.id, "count": len(positions), "first": first, "steps": steps})
+        first, stop = (positions.min(), positions.max() + 1) if len(positions) else (0, 0)
+        held.append((interval.id, len(positions), first, stop))
     await db.execute(
         """
-        UPDATE intervals i SET fixation_count = new.count, first_position = new.first, steps = new.steps
-        FROM jsonb_to_recordset($1) new(id bigint, count int, first int, steps int[])
-        WHERE i.id = new.id
-          AND (fixation_count, first_position, i.steps) IS DISTINCT FROM (new.count, new.first, new.steps)
+        UPDATE intervals i SET fixation_count = new.count, first_position = new.first, stop_position = new.stop
+        FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[]) new(id, count, first, stop)
+        WHERE i.id = new.id AND (fixation_count, first_position, stop_position) <> (new.count, new.first, new.stop)
         """,
-        held,
+        *np.array(held, int).reshape(-1, 4).T.tolist(),
     )
     await exclusions.put(db, recording, np.flatnonzero(is_excluded))
 

@@ -3,7 +3,7 @@
 An excluded fixation has a row, but neither a label nor a suggestion.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -158,19 +158,17 @@ async def _recordings(db: Db, project_id: UUID) -> list[Record]:
     )
 
 
-async def trials(db: Db, project_id: UUID, study: Survey) -> Iterator[Ints]:
-    """The rows of each."""
-    stored = await db.fetch(
+async def trials(db: Db, study: Survey) -> Ints:
+    """[trial, 2]: each one's first row, and the row after its last."""
+    rows = await db.fetch(
         """
-        SELECT recording_id, first_position AS position, i.fixation_count AS count, steps FROM intervals i
-        JOIN recordings r ON r.id = recording_id JOIN unnest($2::uuid[], $3::int[]) surveyed(id, revision)
-            ON (surveyed.id, surveyed.revision) = (r.id, r.revision)
-        WHERE project_id = $1 AND kind = 'trial' AND i.fixation_count > 0
+        SELECT (
+            SELECT string_agg(int8send(start + first_position) || int8send(start + stop_position), '') FROM intervals
+            WHERE recording_id = r.id AND kind = 'trial'
+        ) FROM unnest($1::uuid[], $2::int[], $3::bigint[]) surveyed(id, revision, start)
+        JOIN recordings r USING (id, revision)
         """,
-        project_id,
         *([recording[column] for recording in study.recordings] for column in ("id", "revision")),
+        study.starts[:-1].tolist(),
     )
-    return (
-        first + (np.array(trial["steps"]) if trial["steps"] else np.arange(trial["count"]))
-        for first, trial in zip(study.rows_at(stored), stored, strict=True)
-    )
+    return np.frombuffer(b"".join(packed or b"" for (packed,) in rows), ">i8").reshape(-1, 2).astype(np.int64)
