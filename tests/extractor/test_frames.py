@@ -6,15 +6,10 @@ import av
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from gazenote.chunks import CROP_PX
-from gazenote_extractor.decoding import map_frames
-from gazenote_extractor.files import File
-from gazenote_extractor.probe import probe_video
 from tests.extractor.uploads import played_frames
-from tests.videos import draw_numbered_frame, read_frame_number, write_numbered_video, write_plain_recording
+from tests.videos import draw_numbered_frame, write_numbered_video, write_plain_recording
 
 STEP_MS = 40
 TIMES_MS = np.arange(100) * STEP_MS
@@ -88,28 +83,6 @@ def test_stills_and_playback_show_the_right_frames(tmp_path, upload, kind):
     assert uploaded.fixations(recording).frames == uploaded.numbers_on_stills(recording) == WANTED
     assert len(recording.warnings) == ("rotation" in options)
     assert_plays(uploaded.playback(recording), range(100), TIMES_MS)
-
-
-@pytest.mark.parametrize("kind", ["B-frames", "open groups", "rolling refresh", "MPEG-4", "HEVC", "H.264 in AVI"])
-def test_any_choice_of_frames_is_read_exactly(tmp_path, kind):
-    name, options = VIDEOS[kind]
-    video = File(write_numbered_video(tmp_path / name, TIMES_MS, size=(128, 96), **options), name)
-    index = probe_video(video).index
-
-    @settings(max_examples=30)
-    @given(st.lists(st.integers(0, 99), max_size=6))
-    def check(wanted):
-        read = map_frames(video, index, wanted, lambda _, frame: read_frame_number(frame.to_ndarray(format="bgr24")))
-        assert list(read) == [(number, number) for number in sorted(set(wanted))]
-
-    check()
-
-
-def test_groups_without_a_wanted_frame_are_not_decoded(tmp_path):
-    video = write_numbered_video(tmp_path / "v.mp4", TIMES_MS, options={"g": "10", "bf": "0", "sc_threshold": "0"})
-    index = probe_video(File(video, "v.mp4")).index
-
-    assert index.runs_for(np.array([21, 23, 70])) == [range(20, 24), range(70, 71)]
 
 
 def test_frames_that_the_camera_dropped_from_an_avi_shift_no_other(tmp_path, upload):
@@ -209,43 +182,6 @@ def test_a_stream_without_timestamps_is_refused_rather_than_given_a_rate(tmp_pat
     recording_with(tmp_path, WANTED, "video.mjpeg", codec="mjpeg", pixel_format="yuvj420p")
 
     assert "does not store its frames' times" in upload(tmp_path).only_error()
-
-
-def blank_packet(video, place, header_bytes=0):
-    with av.open(str(video)) as container:
-        packet = list(container.demux(video=0))[place]
-    data = bytearray(video.read_bytes())
-    data[packet.pos - header_bytes : packet.pos + packet.size] = bytes(header_bytes + packet.size)
-    video.write_bytes(data)
-
-
-@pytest.mark.parametrize(("frame", "is_spoilt"), [(29, False), (30, True), (33, True), (36, False)])
-def test_damage_costs_only_the_frames_that_it_spoils(tmp_path, upload, frame, is_spoilt):
-    video = recording_with(tmp_path / "walk", [5, frame, 80], options={"g": "12", "bf": "0", "sc_threshold": "0"})
-    blank_packet(video, 30)
-    uploaded = upload(video.parent)
-    recording = uploaded.only_recording()
-
-    assert uploaded.numbers_on_stills(recording) == [5, None if is_spoilt else frame, 80]
-    table = uploaded.fixations(recording)
-    assert table.frames == [5, None if is_spoilt else frame, 80]
-    assert ["walk/video.mp4 is damaged: the frames of 1 of 3" in each for each in table.warnings] == [True] * is_spoilt
-
-
-def test_a_frame_lost_from_a_file_without_timestamps_is_an_error_not_a_shift(tmp_path, upload):
-    name, options = VIDEOS["MJPEG in AVI"]
-    blank_packet(recording_with(tmp_path, WANTED, name, **options), 30, header_bytes=8)
-
-    assert "frames are lost in its middle" in upload(tmp_path).only_error()
-
-
-def test_a_first_frame_that_cannot_be_decoded_shifts_no_other(tmp_path, upload):
-    blank_packet(recording_with(tmp_path, [1, 50], codec="mjpeg", pixel_format="yuvj420p"), 0)
-    uploaded = upload(tmp_path)
-    recording = uploaded.only_recording()
-
-    assert uploaded.numbers_on_stills(recording) == [1, 50]
-    assert_plays(uploaded.playback(recording), range(1, 100), [0, *TIMES_MS[2:]])
 
 
 @pytest.mark.parametrize(

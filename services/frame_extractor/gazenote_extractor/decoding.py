@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 import av
@@ -14,7 +14,7 @@ from av.video.codeccontext import VideoCodecContext
 
 from gazenote_extractor.files import File
 from gazenote_extractor.frame_index import NO_FRAME, FrameIndex, Ints
-from gazenote_extractor.video import Packet, decode_run, open_video
+from gazenote_extractor.video import OpenVideo, Packet, decode_run, open_video
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ def map_frames(
 
     A frame that is lost, damaged, or painted from one that is, is left out.
     """
-    due = set(wanted)
+    due = set(wanted).difference(index.doubtful_frames.tolist())
     runs = index.runs_for(np.array(sorted(due), np.int64))
     if not runs:
         return
@@ -57,9 +57,13 @@ class _RunReader(Generic[T]):
     def side_by_side(self, runs: list[range]) -> Iterator[list[tuple[int, T]] | None]:
         """One thread to a run keeps cores busier than threads that share each run and wait for its end."""
         pixels = self._index.width_px * self._index.height_px
-        threads = max(1, min(cv2.getNumberOfCPUs(), _MAX_DECODERS, _MAX_PIXELS_AT_ONCE // pixels))
+        threads = max(1, min(cv2.getNumberOfCPUs(), _MAX_DECODERS, _MAX_PIXELS_AT_ONCE // pixels, len(runs)))
+        for _ in range(threads - 1):
+            with open_video(self._file) as video:  # only the file knows all that its decoder needs
+                self._add_decoder(video)
         ahead: deque[Future[list[tuple[int, T]] | None]] = deque()
         with open_video(self._file) as video, ThreadPoolExecutor(threads) as pool:
+            self._add_decoder(video)
             packets, place = video.packets(), 0
             for run in runs:
                 ahead.append(pool.submit(self._read, run, [*islice(packets, run.start - place, run.stop - place)]))
@@ -81,23 +85,21 @@ class _RunReader(Generic[T]):
 
     def _read(self, run: range, packets: list[Packet]) -> list[tuple[int, T]] | None:
         """None if a decoder cannot start here, which some files' marks for keyframes wrongly promise."""
-        stamps, decoder = self._index.packet_frames[run.start : run.stop], self._take_decoder()
-        frames = decode_run(decoder, zip(packets, stamps, strict=False))
+        stamps, decoder = self._index.packet_frames[run.start : run.stop], self._idle.get()
         converted, has_started = [], run.start == 0 or decoder.codec.intra_only or stamps[0] == NO_FRAME
-        for number, frame in _sound_frames(frames, stamps, trust_first=has_started):
-            has_started |= number == stamps[0]
-            if number in self._due:
-                converted.append((number, self._convert(number, frame)))
-        self._idle.put(decoder)
+        try:
+            frames = decode_run(decoder, zip(packets, stamps, strict=False))
+            for number, frame in _sound_frames(frames, stamps, trust_first=has_started):
+                has_started |= number == stamps[0]
+                if number in self._due:
+                    converted.append((number, self._convert(number, frame)))
+        finally:
+            self._idle.put(decoder)
         return converted if has_started else None
 
-    def _take_decoder(self) -> VideoCodecContext:
-        try:
-            return self._idle.get_nowait()
-        except Empty:
-            with open_video(self._file) as video:  # only the file knows all that its decoder needs
-                video.stream.thread_count = 1
-                return video.stream.codec_context
+    def _add_decoder(self, video: OpenVideo) -> None:
+        video.stream.thread_count = 1
+        self._idle.put(video.stream.codec_context)
 
 
 def _sound_frames(

@@ -1,7 +1,7 @@
 """Which packet of a video holds which frame, and when each frame was recorded."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,7 @@ class FrameIndex:
     quarter_turns: int  # anticlockwise, from the stored picture to the shown one
     can_copy_stream: bool  # browsers can play and seek the compressed frames as they are
     first_number: int = 0  # of its first frame, among those of all of the recording's parts
+    doubtful_frames: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # may have each other's packets
 
     @property
     def frame_count(self) -> int:
@@ -43,8 +44,11 @@ class FrameIndex:
             self,
             time_ms=time_ms[:count],
             packet_frames=np.where(self.packet_frames < count, self.packet_frames, NO_FRAME),
-            can_copy_stream=self.can_copy_stream and count == self.frame_count,
+            can_copy_stream=self.can_copy_stream and self._can_stop_after(count),
         )
+
+    def _can_stop_after(self, count: int) -> bool:
+        return count > self.first_decodable_frame and bool((self.packet_frames[:count] < count).all())
 
     @property
     def packets_needed_for_all(self) -> Flags:

@@ -44,7 +44,7 @@ def probe_video(file: File) -> Probe:
         packets, is_cut_short = _list_packets(file, video)
         start = _first_sound_packet(first, packets)
         packets["is_key"][:start], packets["is_key"][start] = False, packets["is_key"][start] or first.key_frame
-        in_order = _order_shown_packets(file, video, packets)
+        in_order, doubtful_frames = _order_shown_packets(file, video, packets)
         packet_frames = np.full(len(packets), NO_FRAME)
         packet_frames[in_order] = np.arange(len(in_order))
         stamps, tick_s = np.sort(packets["stamp"][in_order]), video.stream.time_base
@@ -57,6 +57,7 @@ def probe_video(file: File) -> Probe:
             height_px=first.width if quarter_turns % 2 else first.height,
             quarter_turns=quarter_turns,
             can_copy_stream=not is_cut_short and _suits_browsers(video, first, packets, start),
+            doubtful_frames=doubtful_frames,
         )
         has_clock = video.container.format.name not in _DEMUXERS_WITHOUT_CLOCK
         first_ms = float(1000 * int(stamps[0]) * tick_s)
@@ -76,7 +77,7 @@ def _list_packets(file: File, video: OpenVideo) -> tuple[_Packets, bool]:
     packets = np.fromiter(islice(_describe_packets(video), MAX_FRAMES + 1), _PACKET)
     if len(packets) > MAX_FRAMES:
         raise BadInput(f"{file.shown} has more than {MAX_FRAMES:,} frames, which is the limit. Split it.")
-    listed = [entry.pos for entry in video.stream.index_entries if entry.size]
+    listed = np.fromiter((entry.pos for entry in video.stream.index_entries if entry.size), np.int64)
     if 0 < len(packets) < len(listed) and packets["end_byte"].max() > listed[len(packets)]:
         raise BadInput(
             f"{file.shown} is damaged: frames are lost in its middle, which would shift all later ones. Copy it again."
@@ -114,17 +115,20 @@ def _is_idr(packet: Packet) -> bool:
     return False
 
 
-def _order_shown_packets(file: File, video: OpenVideo, packets: _Packets) -> Ints:
+def _order_shown_packets(file: File, video: OpenVideo, packets: _Packets) -> tuple[Ints, Ints]:
+    """Their places in the order shown, and the frames whose order is in doubt."""
     shown = np.flatnonzero(packets["is_shown"])
     stamps = packets["stamp"][shown]
     if not video.stream.codec_context.has_b_frames or (np.diff(stamps) < 0).any():
-        return shown[stamps.argsort(kind="stable")]
-    # The codec reorders frames but the file does not say how, so ask the decoder. A packet that fails keeps its place.
+        return shown[stamps.argsort(kind="stable")], np.empty(0, np.int64)
+    # The codec reorders frames but the file does not say how, so ask the decoder.
     with open_video(file) as again:
         frames = again.decode(np.arange(len(packets)), np.ones(len(packets), bool))
         decoded = np.array([*dict.fromkeys(frame.pts for frame in frames)], np.int64)
-    shown[np.isin(shown, decoded)] = decoded[np.isin(decoded, shown)]
-    return shown
+    has_come, groups = np.isin(shown, decoded), packets["is_key"].cumsum()
+    shown[has_come] = decoded[np.isin(decoded, shown)]
+    # A packet that fails keeps its place, though it could belong anywhere in its group.
+    return shown, np.flatnonzero(np.isin(groups[shown], groups[shown[~has_come]]))
 
 
 def _is_web_file(file: File, video: OpenVideo, packets_in_order: _Packets) -> bool:
