@@ -25,7 +25,8 @@ def test_the_frame_time_file_decides_and_the_raw_video_is_preferred(tmp_path, up
     recording = uploaded.only_recording()
     table = uploaded.fixations(recording)
 
-    assert (recording.name, recording.videos[0].path, recording.warnings) == ("P01", "P01/world.mp4", [])
+    assert (recording.name, recording.videos[0].path) == ("P01", "P01/world.mp4")
+    assert recording.warnings == ["Gaze is lost in 1 of 3 samples."]
     assert table.frames == uploaded.numbers_on_stills(recording) == [31, 95]
     assert table.start_ms + table.end_ms == pytest.approx([3000, 9400, 3200, 9600])
     assert (table.x_px, table.y_px) == ([80, 160], [60, 216])

@@ -87,6 +87,22 @@ def test_a_table_with_semicolons_and_decimal_commas_gives_the_same(whole, tmp_pa
     assert (saved.fixations, saved.events, saved.source) == (clean.fixations, clean.events, clean.source)
 
 
+def test_rows_without_a_time_or_a_position_are_counted(folder):
+    for name, cell in [("fixations.csv", ",80.5,"), ("gaze.csv", f",{neon.ns(500)},")]:
+        (folder / name).write_text((folder / name).read_text().replace(cell, ",,"))
+    recording = read(folder)
+
+    assert (recording.fixations.frames, recording.source.gaze.count) == (FRAMES[1:], 123)
+    assert [warning[:21] for warning in recording.warnings[:2]] == ["Left out 1 of the 3 f", "Left out 1 of 124 gaz"]
+
+
+def test_nanoseconds_with_thousands_marks_keep_their_digits(folder):
+    table, clean = folder / "fixations.csv", read(folder).fixations
+    table.write_text(re.sub(r"\d{19}", lambda time: f'"{int(time[0]):,}"', table.read_text()))
+
+    assert read(folder).fixations == clean
+
+
 def test_times_that_a_spreadsheet_has_rounded_are_refused(folder):
     table = folder / "fixations.csv"
     table.write_text(re.sub(r"\d{19}", "1.76068E+18", table.read_text()))

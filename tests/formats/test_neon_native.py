@@ -124,11 +124,13 @@ def test_a_layout_file_is_only_ever_data(folder, monkeypatch, layout):
     assert not (folder / "ran").exists()
 
 
-@pytest.mark.parametrize(("version", "is_warned"), [("2.9.4-prod", True), ("2.9.31", False), ("2.10.0-prod", False)])
-def test_only_old_apps_leave_the_wearers_offset_out(folder, version, is_warned):
+@pytest.mark.parametrize(("version", "is_old"), [("2.9.4-prod", True), ("2.9.31", False), ("2.10.0-prod", False)])
+def test_the_wearers_offset_is_added_only_to_an_old_apps_fixations(folder, version, is_old):
     neon.write_info(folder / "info.json", app_version=version)
+    recording = read(folder)
 
-    assert any("by +10 px in x and +5 px in y" in warning for warning in inspect(folder).warnings) == is_warned
+    assert (recording.fixations.x_px[1], recording.fixations.y_px[1]) == ((170, 125) if is_old else (160, 120))
+    assert any("+10 px in x and +5 px in y" in warning for warning in recording.warnings) == is_old
 
 
 def test_damaged_details_cost_only_themselves(folder):

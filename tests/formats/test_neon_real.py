@@ -24,20 +24,16 @@ def test_fixations_from_the_phone_are_reported_without_the_video(shared, name, f
 
 
 @pytest.mark.parametrize("name", ["neon-native-fixations", "neon-native-multipart-fixations"])
-def test_the_offset_that_the_warning_gives_moves_the_fixations_onto_their_gaze(shared, name):
+def test_the_wearers_offset_puts_the_fixations_on_their_gaze(shared, name):
     [found] = find_recordings(shared / "recordings" / name)
-    fixations, gaze = found.reader.fixations(), found.reader.gaze()
+    fixations, gaze, offset = found.reader.fixations(), found.reader.gaze(), found.reader.fixation_offset()
     is_inside = (fixations.start_ms[:, None] <= gaze.time_ms) & (gaze.time_ms <= fixations.end_ms[:, None])
     is_inside &= ~np.isnan(gaze.x)
-    x, y = (
-        np.median(
-            [samples[inside].mean() - mean for inside, mean in zip(is_inside, means, strict=True) if inside.any()]
-        )
-        for samples, means in [(gaze.x, fixations.x), (gaze.y, fixations.y)]
-    )
+    has_gaze = is_inside.any(axis=1)
+    means = np.array([(gaze.x[inside].mean(), gaze.y[inside].mean()) for inside in is_inside[has_gaze]])
+    corrected = np.column_stack([fixations.x + offset.x_px, fixations.y + offset.y_px])[has_gaze]
 
-    [warning] = found.reader.warnings
-    assert f"by {x:+.0f} px in x and {y:+.0f} px in y" in warning
+    assert np.median(np.abs(corrected - means), axis=0).max() < 1 < min(offset.x_px, offset.y_px)
 
 
 def test_a_recording_with_one_of_three_videos(shared):

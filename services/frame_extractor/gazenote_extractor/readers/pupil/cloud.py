@@ -9,14 +9,12 @@ from gazenote.extraction import Camera
 from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Event, Fixations, Gaze, VideoPart
+from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil.columns import count_rows
 from gazenote_extractor.readers.pupil.details import present
 from gazenote_extractor.readers.pupil.devices import Device, device_in, device_of_size, read_json_calibration
-from gazenote_extractor.readers.pupil.exports import locate_export
-from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, timed_part, was_converted_to_plain
-from gazenote_extractor.readers.pupil.streams import event_files, read_events
+from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, timed_part
 from gazenote_extractor.readers.pupil.timeseries import START, Timeseries
-from gazenote_extractor.readers.pupil.world import world_parts
 
 _REMEDY = 'Download "Timeseries Data + Scene Video" from Pupil Cloud, or export the video too from Neon Player.'
 
@@ -31,7 +29,7 @@ class PupilCloudReader(PupilReader):
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
         export = Timeseries(folder)
-        if not export.is_export or was_converted_to_plain(folder):
+        if not export.is_export or has_plain_fixations(folder):
             return []
         below = (Timeseries(inner) for inner in folder.folders)
         is_above_recordings = not export.times_file and any(one.is_export and not one.enriched_table for one in below)
@@ -118,50 +116,3 @@ class PupilCloudReader(PupilReader):
                 f"{table.shown} is from a Pupil Cloud enrichment, and gives no positions in the scene video. "
                 'Download the recordings as "Timeseries Data + Scene Video" instead.'
             )
-
-
-@dataclass
-class EarlyNeonPlayerReader(PupilCloudReader):
-    """Neon Player once converted a recording to Pupil Player's layout, and exported nanoseconds all the same."""
-
-    format = "Early Neon Player export"
-    looks_for = (
-        "info.neon.json, world.mp4 and world_timestamps.npy, with fixations.csv or gaze_positions.csv in exports"
-    )
-
-    @classmethod
-    def recognise(cls, folder: Folder) -> list[Self]:
-        found = locate_export(
-            folder, lambda one: Timeseries(one).is_export, lambda one: Timeseries(one).has_fixation_table
-        )
-        return [cls(found[0], Timeseries(found[1]))] if found and found[0].find("info.neon.json") else []
-
-    @property
-    def inner_folders(self) -> list[Folder]:
-        return [folder for folder in [self.root.inner("exports")] if folder]
-
-    @property
-    def files(self) -> list[File]:
-        world = [file for part in world_parts(self.root) for file in part.files]
-        return [*dict.fromkeys([*super().files, *world, *event_files(self.root)])]
-
-    def video_parts(self) -> list[VideoPart]:
-        return [part.read() for part in world_parts(self.root)]
-
-    def events(self) -> list[Event]:
-        return super().events() or read_events(self.root, self._zero_ns, self.warn)
-
-    def clock(self) -> VendorClock:
-        return VendorClock(unit="ns", zero=str(self._info.start_time or 0))
-
-    @property
-    def _videos(self) -> list[File]:
-        return []
-
-    @property
-    def _zero_ns(self) -> int:
-        if not (start_ns := self._read_info().start_time):
-            raise BadInput(
-                f"info.neon.json in {self.root.shown} has no start_time, which ties the export to the video."
-            )
-        return start_ns

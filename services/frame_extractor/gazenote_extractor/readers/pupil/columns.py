@@ -1,8 +1,11 @@
 """Columns of the long tables in Pupil Labs' exports."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
+from math import isnan
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from gazenote_extractor.readers.base import MAX_SAMPLES
 
 _BATCH_ROWS = 50_000
 _DIGITS_OF_WHOLE_SECONDS = 10  # in nanoseconds since 1970
+_GROUPED = re.compile(r"\d(\W\d{3}){6}", re.ASCII)  # with thousands marks
 
 
 def batches(
@@ -44,11 +48,10 @@ def count_rows(source: File, column: str) -> int:
     return sum(len(batch.row_numbers) for batch in batches(source, [column]))
 
 
-def read_numbers(source: File, time_column: str, *value_columns: str) -> Floats:
-    """[column, row]. Every row has a time, but a value can be missing."""
-    columns = [time_column, *value_columns]
+def read_numbers(source: File, *columns: str, allow_missing: bool) -> Floats:
+    """[column, row]."""
     tables = (batch.with_decimal_points(*columns) for batch in batches(source, columns))
-    arrays = [np.array([table.array(name, allow_missing=name != time_column) for name in columns]) for table in tables]
+    arrays = [np.array([table.array(name, allow_missing=allow_missing) for name in columns]) for table in tables]
     return np.concatenate(arrays, axis=1)
 
 
@@ -60,22 +63,24 @@ def values_of(table: Table, *columns: str) -> list[Floats]:
     return [table.array(column, allow_missing=True) for column in columns]
 
 
-def nanoseconds(table: Table, column: str) -> Ints:
-    """To the digit, which a float cannot hold."""
+def nanoseconds(table: Table, column: str, *, allow_missing: bool = True) -> Ints:
+    """To the digit, which a float cannot hold. A missing time is negative."""
     with suppress(ValueError, OverflowError):
         return np.array(list(map(int, table.columns[column])), np.int64)
-    table = table.with_decimal_points(column)
-    table.refuse(np.abs(table.array(column)) > 9e18, f"{column} is too large. Check its unit.")
-    values = [Decimal(cell) for cell in table.columns[column]]
-    if max(len(value.as_tuple().digits) for value in values) < _DIGITS_OF_WHOLE_SECONDS and max(values) > 10**17:
-        raise table.problem(
-            0,
-            f"{column} is {table.columns[column][0]}, which has lost its last digits. Spreadsheets do this when they "
-            "save. Use the file as it was exported.",
+    cells = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in table.columns[column]]
+    table = replace(table, columns={column: cells}).with_decimal_points(column)
+    rough = table.array(column, allow_missing=allow_missing)
+    table.refuse(np.abs(rough) > 9e18, f"{column} is too large. Check its unit.")
+    values = [Decimal(-1 if isnan(one) else cell) for cell, one in zip(table.columns[column], rough, strict=True)]
+    if max(len(value.as_tuple().digits) for value in values) < _DIGITS_OF_WHOLE_SECONDS:
+        table.refuse(
+            rough > 1e17,
+            f"{column} is {cells[0]}, which has lost its last digits. Spreadsheets do this when they save. "
+            "Use the file as it was exported.",
         )
     return np.array(list(map(int, values)), np.int64)
 
 
 def ms_since(zero_ns: int, time_ns: Ints) -> Floats:
-    """Subtracts before it converts, and so loses nothing. A negative time is damage, and gives NaN."""
+    """Subtracts before it converts, and so loses nothing. A negative time is missing or damaged, and gives NaN."""
     return np.where(time_ns < 0, np.nan, (time_ns - max(0, zero_ns)) / 1e6)

@@ -11,11 +11,12 @@ from gazenote.extraction import Camera
 from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Coordinates, Event, Fixations, Gaze, VideoPart
+from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil import pldata
 from gazenote_extractor.readers.pupil.columns import batches
 from gazenote_extractor.readers.pupil.details import present, read_msgpack, with_content
 from gazenote_extractor.readers.pupil.devices import CORE, INVISIBLE, NEON, Device, device_of_size, read_intrinsics
-from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, was_converted_to_plain
+from gazenote_extractor.readers.pupil.reader import Facts, PupilReader
 from gazenote_extractor.readers.pupil.streams import event_files, read_events
 from gazenote_extractor.readers.pupil.world import WorldPart, world_parts
 
@@ -33,18 +34,15 @@ class PupilCoreReader(PupilReader):
 
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
-        is_marked = folder.find("info.player.json", "gaze.pldata", "world_timestamps.npy")
-        return [cls(folder)] if is_marked and not was_converted_to_plain(folder) else []
+        reader = cls(folder)
+        return [reader] if reader._marker and not has_plain_fixations(folder) else []
 
     @property
     def files(self) -> list[File]:
-        return [
-            *(file for part in self._world for file in part.files),
-            *present(self._fixation_file, self.root.find("world.intrinsics"), self._user_file),
-            *self._gaze_files,
-            *self._event_files,
-            *self._detail_files,
-        ]
+        world = [file for part in self._world for file in part.files]
+        single = present(self._fixation_file, self.root.find("world.intrinsics"), self._user_file)
+        data = [*world, *single, *self._gaze_files, *self._event_files, *self._detail_files]
+        return [*dict.fromkeys([*data, *present(self._marker)])]
 
     @property
     def format_name(self) -> str:
@@ -95,6 +93,13 @@ class PupilCoreReader(PupilReader):
     def facts(self) -> Facts:
         used = {"fixations_from": present(self._fixation_file), "gaze_from": self._gaze_files}
         return super().facts() | {key: ", ".join(file.shown for file in files) for key, files in used.items() if files}
+
+    @property
+    def _marker(self) -> File | None:
+        """It is uploaded even if it is of no other use, so that the recording is recognised again."""
+        return next(
+            filter(None, map(self.root.find, ("info.player.json", "world_timestamps.npy", "gaze.pldata"))), None
+        )
 
     @cached_property
     def _world(self) -> list[WorldPart]:

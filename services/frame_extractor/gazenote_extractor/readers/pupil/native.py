@@ -1,6 +1,5 @@
 """Neon and Pupil Invisible recordings as the phone writes them."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,20 +7,20 @@ from typing import Self
 
 from gazenote.errors import BadInput
 from gazenote.extraction import Camera
-from gazenote.schemas import VendorClock
+from gazenote.schemas import GazeOffset, VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Event, Fixations, FrameTimes, Gaze, VideoPart
+from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil import streams
 from gazenote_extractor.readers.pupil.columns import ms_since
 from gazenote_extractor.readers.pupil.details import present
 from gazenote_extractor.readers.pupil.devices import INVISIBLE, NEON, Device, device_in
-from gazenote_extractor.readers.pupil.phone import PhoneData
-from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, timed_part, was_converted_to_plain
+from gazenote_extractor.readers.pupil.phone import PhoneData, omitted_offset
+from gazenote_extractor.readers.pupil.reader import Facts, PupilReader, timed_part
 from gazenote_extractor.readers.pupil.streams import StreamPart, stream_parts
 from gazenote_extractor.readers.pupil.timeseries import Timeseries
 
 _SCENE_NAMES = {NEON.name: "Neon Scene Camera v1", INVISIBLE.name: "PI world v1"}
-_FIRST_APP_THAT_CORRECTS_FIXATIONS = [2, 9, 31]
 _EXPORT_DEPTH = 3  # neon_player/exports/000
 
 
@@ -32,15 +31,14 @@ class NativeReader(PupilReader):
 
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
-        is_marked = folder.find("neon scene camera v1 ps*", "pi world v1 ps*", "gaze ps*.raw", "gaze_200hz.raw")
-        return [cls(folder)] if is_marked and not was_converted_to_plain(folder) else []
+        reader = cls(folder)
+        return [reader] if (reader._scene_files or reader._data.gaze_files) and not has_plain_fixations(folder) else []
 
     @property
     def files(self) -> list[File]:
-        scene = [file for part in self._scene for file in present(part.file(".mp4"), part.file(".time"))]
         fixations = present(self._export.fixation_file) if self._export else self._data.fixation_files
         small = [*streams.event_files(self.root), *present(self.root.find("calibration.bin")), *self._detail_files]
-        return [*dict.fromkeys([*scene, *self._data.gaze_files, *fixations, *small])]
+        return [*dict.fromkeys([*self._scene_files, *self._data.gaze_files, *fixations, *small])]
 
     @property
     def format_name(self) -> str:
@@ -72,11 +70,13 @@ class NativeReader(PupilReader):
     def fixations(self) -> Fixations | None:
         if self._export:
             return self._export.fixations(self._zero_ns)
-        if fixations := self._data.fixations(self._zero_ns):
-            self._warn_of_missing_offset()
-        elif not self._data.gaze_files:
+        fixations = self._data.fixations(self._zero_ns)
+        if not fixations and not self._data.gaze_files:
             raise BadInput(f"There is no gaze ps1.raw in {self.root.shown}. Copy the whole recording.")
         return fixations
+
+    def fixation_offset(self) -> GazeOffset | None:
+        return None if self._export else omitted_offset(self._info, self.warn)
 
     def gaze(self) -> Gaze:
         return self._data.gaze(self._zero_ns)
@@ -102,6 +102,10 @@ class NativeReader(PupilReader):
     def _scene(self) -> list[StreamPart]:
         name = _SCENE_NAMES[self._device.name]
         return stream_parts(self.root, name) or [StreamPart(self.root, f"{name} ps1")]
+
+    @property
+    def _scene_files(self) -> list[File]:
+        return [file for part in self._scene for file in present(part.file(".mp4"), part.file(".time"))]
 
     @cached_property
     def _zero_ns(self) -> int:
@@ -132,12 +136,3 @@ class NativeReader(PupilReader):
         is_own = export.is_export and not export.enriched_table and len(ids) < 2
         deeper = [one for inner in folder.folders for one in self._exports_in(inner, depth - 1)] if depth else []
         return [export] * is_own + deeper
-
-    def _warn_of_missing_offset(self) -> None:
-        offset, version = self._info.gaze_offset, re.findall("[0-9]{1,9}", self._info.app_version or "")[:3]
-        if offset and any(offset) and version and list(map(int, version)) < _FIRST_APP_THAT_CORRECTS_FIXATIONS:
-            self.warn(
-                f"Neon Companion {'.'.join(version)} added the wearer's gaze offset to the gaze samples but not to the "
-                f"fixations, which are kept as stored. To apply it, correct the gaze offset by {offset[0]:+.0f} px "
-                f"in x and {offset[1]:+.0f} px in y, or detect fixations again."
-            )

@@ -1,16 +1,18 @@
 """The gaze and the eye movements in a recording from the phone."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gazenote.errors import BadInput
+from gazenote.schemas import GazeOffset
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
 from gazenote_extractor.readers.base import MAX_SAMPLES, Fixations, Gaze
 from gazenote_extractor.readers.pupil.columns import ms_since
-from gazenote_extractor.readers.pupil.details import with_content
+from gazenote_extractor.readers.pupil.details import Info, with_content
 from gazenote_extractor.readers.pupil.reader import Facts, Warn
 from gazenote_extractor.readers.pupil.streams import (
     BLINKS,
@@ -24,6 +26,8 @@ from gazenote_extractor.readers.pupil.streams import (
 )
 from gazenote_extractor.readers.pupil.timeseries import fixations_of
 
+_FIRST_APP_THAT_CORRECTS_FIXATIONS = [2, 9, 31]
+_MAX_OFFSET_PX = 1000
 _SACCADE, _FIXATION = 0, 1
 _USED_FIELDS = ("event_type", "start_timestamp_ns", "end_timestamp_ns", "mean_gaze_x", "mean_gaze_y")
 
@@ -90,6 +94,20 @@ class PhoneData:
             unworn = np.flatnonzero(read_records(source, WORN, ["worn"])["worn"][: len(x)] == 0)
             x[unworn] = y[unworn] = np.nan
         return time_ns, x, y
+
+
+def omitted_offset(info: Info, warn: Warn) -> GazeOffset | None:
+    """The vendor's library subtracts its y. In real recordings, only adding it puts the fixations on their gaze."""
+    version = re.findall("[0-9]{1,9}", info.app_version or "")[:3]
+    x_px, y_px = info.gaze_offset or (0, 0)
+    if not version or list(map(int, version)) >= _FIRST_APP_THAT_CORRECTS_FIXATIONS or x_px == y_px == 0:
+        return None
+    cause = f"Neon Companion {'.'.join(version)} left the wearer's gaze offset out of the fixations."
+    if max(abs(x_px), abs(y_px)) > _MAX_OFFSET_PX:
+        warn(f"{cause} It is not added, because info.json gives one of over {_MAX_OFFSET_PX:,} px.")
+        return None
+    warn(f"{cause} The import adds it: {x_px:+.0f} px in x and {y_px:+.0f} px in y.")
+    return GazeOffset(x_px=x_px, y_px=y_px)
 
 
 def _worn(gaze: StreamPart) -> StreamPart:

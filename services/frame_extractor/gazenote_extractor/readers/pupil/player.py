@@ -14,6 +14,8 @@ from gazenote_extractor.readers.pupil.exports import locate_export
 from gazenote_extractor.readers.pupil.pldata import end_in_seconds, gaze_of
 from gazenote_extractor.readers.pupil.world import WorldPart, world_parts
 
+_POSITION = ("norm_pos_x", "norm_pos_y")
+
 
 @dataclass
 class PupilPlayerReader(PupilCoreReader):
@@ -29,10 +31,6 @@ class PupilPlayerReader(PupilCoreReader):
     def recognise(cls, folder: Folder) -> list[Self]:
         found = locate_export(folder, _is_export, _has_fixations)
         return [cls(*found)] if found else []
-
-    @property
-    def files(self) -> list[File]:
-        return [*dict.fromkeys([*super().files, *present(self.export.find("fixations.csv"))])]
 
     @property
     def format_name(self) -> str:
@@ -54,11 +52,15 @@ class PupilPlayerReader(PupilCoreReader):
             return super().gaze()
         time_column = "world_timestamp" if source.has_columns("world_timestamp") else "gaze_timestamp"
         confidence = ["confidence"] if source.has_columns("confidence") else []
-        return gaze_of(*read_numbers(source, time_column, "norm_pos_x", "norm_pos_y", *confidence))
+        return gaze_of(*read_numbers(source, time_column, *_POSITION, *confidence, allow_missing=True))
 
     def events(self) -> list[Event]:
         source = self.export.find("annotations.csv")
         return _read_annotations(source) if source and source in self._event_files else super().events()
+
+    @property
+    def _marker(self) -> File | None:
+        return self.export.find("fixations.csv")
 
     @cached_property
     def _world(self) -> list[WorldPart]:
@@ -102,7 +104,7 @@ def _has_fixations(export: Folder) -> bool:
 
 def _read_fixations(source: File) -> Fixations:
     table, (start_s, duration_ms, x, y) = read_fixation_table(
-        source, "id", "start_timestamp", "duration", "norm_pos_x", "norm_pos_y"
+        source, "id", "start_timestamp", "duration", *_POSITION, may_be_empty=_POSITION
     )
     starts = table.columns["start_timestamp"]
     ends = [end_in_seconds(start, duration) for start, duration in zip(starts, duration_ms, strict=True)]

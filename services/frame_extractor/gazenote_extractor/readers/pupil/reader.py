@@ -102,9 +102,3 @@ def timed_part(
     if video and frame_times:
         return VideoPart(video, frame_times)
     return VideoPart(None, frame_times, fault=no_times if video else no_video)
-
-
-def was_converted_to_plain(folder: Folder) -> bool:
-    """A table in the plain format is the user's own work, and goes before the raw files beside it."""
-    tables = present(folder.find("fixations.csv")) or [file for file in folder.files if file.matches("*.csv")]
-    return any(table.has_columns("start_ms", "x_px") for table in tables)

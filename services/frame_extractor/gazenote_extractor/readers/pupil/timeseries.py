@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from gazenote.errors import BadInput
-from gazenote.schemas import MAX_FIXATIONS
 from gazenote.tables import Table
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.frame_index import Floats, Ints
@@ -19,6 +18,7 @@ from gazenote_extractor.readers.pupil.details import present
 TIME, START, END = "timestamp [ns]", "start timestamp [ns]", "end timestamp [ns]"
 _RECORDING, _ID = "recording id", "fixation id"
 _GAZE = ("gaze x [px]", "gaze y [px]")
+_MEAN = ("fixation x [px]", "fixation y [px]")
 _ENRICHMENT_COLUMNS = (
     *("fixation detected in reference image", "fixation detected on surface", "fixation status"),
     *("gaze detected in reference image", "gaze detected on surface"),
@@ -60,8 +60,8 @@ class Timeseries:
 
     @property
     def is_export(self) -> bool:
-        signs = (TIME, START, "fixation x [px]", _GAZE[0], "fixation status")
-        return any(table.has_columns(sign) for table in self.tables for sign in signs)
+        signs = (TIME, START, _MEAN[0], _GAZE[0])
+        return any(table.has_columns(sign) for table in self.tables for sign in signs) or bool(self.enriched_table)
 
     @property
     def has_fixation_table(self) -> bool:
@@ -79,7 +79,8 @@ class Timeseries:
         for table in self.tables:
             column = START if table == self.fixation_file else TIME
             with suppress(BadInput, IndexError):
-                return max(0, int(nanoseconds(first_rows(table, column, 100), column)[0]))
+                time_ns = nanoseconds(first_rows(table, column, 100), column)
+                return int(time_ns[time_ns >= 0][0])
         return 0
 
     @cached_property
@@ -88,7 +89,8 @@ class Timeseries:
         return next((table for table in tables if any(map(table.has_columns, _ENRICHMENT_COLUMNS))), None)
 
     def frame_times(self, source: File, zero_ns: int) -> FrameTimes:
-        time_ns = [nanoseconds(self._checked(batch), TIME) for batch in batches(source, [TIME], [_RECORDING])]
+        tables = map(self._checked, batches(source, [TIME], [_RECORDING]))
+        time_ns = [nanoseconds(table, TIME, allow_missing=False) for table in tables]
         return FrameTimes(source, ms_since(zero_ns, np.concatenate(time_ns)))
 
     def fixations(self, zero_ns: int) -> Fixations | None:
@@ -114,16 +116,16 @@ class Timeseries:
         ]
 
     def _listed_fixations(self, source: File, zero_ns: int) -> Fixations:
-        tables = [self._checked(batch) for batch in batches(source, [START, END], [_RECORDING], MAX_FIXATIONS)]
-        table, (x, y) = read_fixation_table(source, _ID, "fixation x [px]", "fixation y [px]")
-        start_ns, end_ns = (np.concatenate([nanoseconds(one, column) for one in tables]) for column in (START, END))
+        first_rows(source, START), first_rows(source, END)  # to report a missing column
+        table, (x, y) = read_fixation_table(source, _ID, *_MEAN, texts=[START, END, _RECORDING], may_be_empty=_MEAN)
+        start_ns, end_ns = nanoseconds(self._checked(table), START), nanoseconds(table, END)
         return fixations_of(source, table.columns[_ID], start_ns, end_ns, x, y, zero_ns)
 
     def _marked_fixations(self, source: File, zero_ns: int) -> Fixations | None:
         """From the first to the last sample with each id, at their mean."""
         samples = self._samples
         assert samples
-        rows = np.flatnonzero(~np.isnan(samples.fixation_ids))
+        rows = np.flatnonzero(~np.isnan(samples.fixation_ids) & (samples.time_ns >= 0))
         if not len(rows):
             return None
         rows = rows[samples.fixation_ids[rows].argsort(kind="stable")]

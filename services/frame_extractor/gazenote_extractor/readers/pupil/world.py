@@ -68,7 +68,8 @@ def seconds_to_ms(seconds: Floats) -> Floats:
 
 
 def _read_times(source: File) -> FrameTimes:
-    seconds = _read_npy(source) if source.matches("*.npy") else read_numbers(source, "# timestamps [seconds]")[0]
+    is_npy = source.matches("*.npy")
+    seconds = _read_npy(source) if is_npy else read_numbers(source, "# timestamps [seconds]", allow_missing=False)[0]
     return FrameTimes(source, seconds_to_ms(seconds))
 
 
