@@ -24,11 +24,12 @@ def recordings(project: ProjectName) -> None:
     """List a project's recordings."""
     with open_project(project) as opened:
         rows = [
-            [r.name, r.participant or "-", r.format or "-", r.state, f"{r.fixation_count:,}", f"{r.labelled_count:,}"]
+            [r.name, r.participant or "-", r.format or "-", r.state]
+            + [f"{count:,}" for count in (r.fixation_count, r.excluded_count, r.labelled_count)]
             for r in opened.recordings()
         ]
-    header = ["Recording", "Participant", "Format", "State", "Fixations", "Labelled"]
-    typer.echo("\n".join(columns([header, *rows], "<<<<>>")))
+    header = ["Recording", "Participant", "Format", "State", "Fixations", "Excluded", "Labelled"]
+    typer.echo("\n".join(columns([header, *rows], "<<<<>>>")))
 
 
 @app.command()

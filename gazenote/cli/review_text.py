@@ -59,6 +59,8 @@ def _counts(counts: "LabelCounts") -> list[str]:
     }
     lines = [f"Fixations: {counts.fixations:,}"]
     lines += [f"  {kind}: {count:,}" for kind, count in kinds.items() if count]
+    if counts.excluded:
+        lines.append(f"Excluded, and not counted above: {counts.excluded:,}")
     if counts.uncodable:
         lines.append(f"Labels that say “cannot tell”: {counts.uncodable:,}")
     if counts.unchecked:

@@ -62,7 +62,7 @@ class Input(BaseModel):
 
 def explain(error: ValidationError) -> str:
     causes = [f"{'.'.join(map(str, e['loc'])) or 'The request'}: {e['msg']}" for e in error.errors()[:3]]
-    return "; ".join(causes).replace("Value error, ", "") + "."
+    return "; ".join(causes).replace("Value error, ", "").removesuffix(".") + "."
 
 
 class Output(BaseModel):

@@ -1,5 +1,4 @@
 import asyncio
-from urllib.parse import quote
 from uuid import UUID
 
 from starlette.responses import Response, StreamingResponse
@@ -61,6 +60,5 @@ async def import_labels(call: Call, project_id: UUID, query: LabelImportQuery, c
 @routes.on("GET", PROJECT + "/exports/fixations.csv", gives="text/csv")
 async def export_fixations(call: Call, project_id: UUID) -> Response:
     """One row for each fixation, with its label and its suggestion."""
-    filename = quote(f"{(await projects.get(call.db, project_id)).name} fixations.csv", safe="")
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{filename}"}
+    headers = export.download_headers(f"{(await projects.get(call.db, project_id)).name} fixations.csv")
     return StreamingResponse(export.fixations_csv(call.db, project_id), media_type="text/csv", headers=headers)
