@@ -7,7 +7,6 @@ import argparse
 import csv
 import multiprocessing
 import resource
-import shutil
 import sys
 import tempfile
 import time
@@ -20,8 +19,8 @@ from typing import NamedTuple, TypeVar
 
 import cv2
 from cv2.typing import MatLike
+from scene_videos import FPS, on_random_frames, write_pupil_like_clip, write_recording, write_tobii_like_clip
 
-from benchmarks.scene_videos import FPS, write_pupil_like_clip, write_recording, write_tobii_like_clip
 from gazenote.crops import cut_crop
 from gazenote_extractor.discovery import find_recordings
 from gazenote_extractor.recording import read_recording
@@ -131,7 +130,6 @@ def compare_lengths(title: str, clip: Path, folder: Path) -> None:
     for minutes in (6, 60):
         alone(write_recording, folder, clip, 60 * minutes)
         run = alone(measure, with_gazenote, folder)
-        shutil.rmtree(folder)
         peaks_mb.append(run.peak_mb)
         print(
             f"  {minutes:2} minutes  first chunk after {run.first_s:4.2f} s  all after {run.wall_s:5.1f} s"
@@ -142,25 +140,28 @@ def compare_lengths(title: str, clip: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clip", type=Path, help="a real clip to repeat, in place of the generated H.264")
-    parser.add_argument("--seconds", type=int, default=60, help="the length of the videos that are timed")
+    parser.add_argument("--seconds", type=int, default=60, help="the length of the H.264 video that is timed")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--long-at-full-size", action="store_true", help="takes 2.4 GB of disk and two minutes more")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
+        scratch, folder = Path(name), Path(name, "recording")
         h264, mjpeg, small = options.clip or scratch / "h264.mp4", scratch / "mjpeg.mp4", scratch / "small.mp4"
         if not options.clip:
             alone(write_tobii_like_clip, h264)
-        alone(write_recording, scratch / "h264", h264, options.seconds)
-        compare_speed(h264.name if options.clip else "1080p H.264", scratch / "h264", options.rounds)
+        title = h264.name if options.clip else "1080p H.264"
+        alone(write_recording, folder, h264, options.seconds)
+        compare_speed(f"{title}, spaced like real fixations", folder, options.rounds)
+        alone(write_recording, folder, h264, options.seconds, on_random_frames)
+        compare_speed(f"{title}, on random frames", folder, options.rounds)
         alone(write_pupil_like_clip, mjpeg)
-        alone(write_recording, scratch / "mjpeg", mjpeg, options.seconds)
-        compare_speed("720p MJPEG", scratch / "mjpeg", 1)
+        alone(write_recording, folder, mjpeg, options.seconds // 2)
+        compare_speed("720p MJPEG", folder, 1)
         if options.long_at_full_size:
-            compare_lengths("Long recordings", h264, scratch / "long")
+            compare_lengths("Long recordings", h264, folder)
         else:
             alone(write_tobii_like_clip, small, (640, 360))
-            compare_lengths("Long recordings at 360p", small, scratch / "long")
+            compare_lengths("Long recordings at 360p", small, folder)
 
 
 if __name__ == "__main__":

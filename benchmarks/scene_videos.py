@@ -1,6 +1,7 @@
 """Recordings of any length for the extraction benchmark, made by repeating a short clip's compressed frames."""
 
 import csv
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import cycle, islice
 from pathlib import Path
@@ -10,10 +11,13 @@ import cv2
 import numpy as np
 
 from gazenote.demo.desk import arrange_desk
+from gazenote_extractor.frame_index import Floats
 
 FPS = 25
 FIXATIONS_PER_S = 2.5
 FULL_HD = (1920, 1080)
+
+Spacing = Callable[[np.random.Generator, int], tuple[Floats, Floats]]
 
 _GROUP = 16
 _BITS_PER_PIXEL = 0.1  # 5.2 Mbit/s at 1080p
@@ -52,17 +56,30 @@ def _write_clip(
         container.mux(stream.encode())
 
 
-def write_recording(folder: Path, clip: Path, seconds: int) -> None:
-    """In the plain format."""
-    folder.mkdir()
-    width, height = _repeat(clip, folder / "video.mp4", seconds * FPS)
-    random, count = np.random.default_rng(0), round(seconds * FIXATIONS_PER_S)
-    lengths = random.lognormal(0, 0.8, count)  # as in real recordings, the time to the next varies by about half
-    durations_ms = lengths / lengths.sum() * (1000 * (seconds - 1 / FPS) - count * _SACCADE_MS)
+def spaced_like_real(random: np.random.Generator, seconds: int) -> tuple[Floats, Floats]:
+    """Starts and ends of fixations that follow each other. The time to the next varies by about half its mean."""
+    lengths = random.lognormal(0, 0.8, round(seconds * FIXATIONS_PER_S))
+    durations_ms = lengths / lengths.sum() * (1000 * (seconds - 1 / FPS) - len(lengths) * _SACCADE_MS)
     end_ms = np.cumsum(durations_ms + _SACCADE_MS)
+    return end_ms - durations_ms, end_ms
+
+
+def on_random_frames(random: np.random.Generator, seconds: int) -> tuple[Floats, Floats]:
+    """These cluster more, and so leave more of the video unneeded."""
+    frames = np.sort(random.choice(seconds * FPS, round(seconds * FIXATIONS_PER_S), replace=False))
+    return frames * 1000 / FPS - 10, frames * 1000 / FPS + 10
+
+
+def write_recording(folder: Path, clip: Path, seconds: int, spacing: Spacing = spaced_like_real) -> None:
+    """In the plain format."""
+    folder.mkdir(exist_ok=True)
+    width, height = _repeat(clip, folder / "video.mp4", seconds * FPS)
+    random = np.random.default_rng(0)
+    start_ms, end_ms = spacing(random, seconds)
+    count = len(start_ms)
     x_px, y_px = random.uniform(0, width, count), random.uniform(0, height, count)
     with (folder / "fixations.csv").open("w", newline="") as file:
-        rows = zip(range(count), end_ms - durations_ms, end_ms, x_px, y_px, strict=True)
+        rows = zip(range(count), start_ms, end_ms, x_px, y_px, strict=True)
         csv.writer(file).writerows([("fixation_id", "start_ms", "end_ms", "x_px", "y_px"), *rows])
 
 
@@ -76,7 +93,7 @@ def _repeat(clip: Path, target: Path, frame_count: int) -> tuple[int, int]:
         if video.codec_context.has_b_frames or not last_key:
             raise SystemExit(f"{clip} must have two keyframes or more, and no B-frames.")
         for number, (data, is_key) in enumerate(islice(cycle(packets[:last_key]), frame_count)):
-            packet: av.Packet[av.VideoStream] = av.Packet(data)
+            packet = av.Packet(data)
             packet.stream, packet.time_base, packet.is_keyframe = stream, Fraction(1, FPS), is_key
             packet.pts, packet.dts, packet.duration = number, number, 1
             container.mux(packet)
