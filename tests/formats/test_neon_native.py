@@ -69,6 +69,14 @@ def test_a_lost_part_of_the_video_costs_only_its_own_frames(folder, upload, name
     assert path.name in read(folder).warnings[0]
 
 
+def test_a_zeroed_time_does_not_stretch_the_recording_back_to_1970(folder):
+    np.array([0, *ns(range(100, 2000, 100))]).tofile(folder / "Neon Scene Camera v1 ps1.time")
+    recording = read(folder)
+
+    assert recording.footage.duration_ms == pytest.approx(6000, abs=0.01)
+    assert "ps1.time is damaged: it spans over a day" in recording.warnings[0]
+
+
 def test_parts_are_in_the_order_of_their_numbers(folder):
     for path in list(folder.glob("* ps3.*")):
         path.rename(str(path).replace("ps3", "ps10"))

@@ -9,7 +9,6 @@ from gazenote.extraction import Camera
 from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Event, Fixations, Gaze, VideoPart
-from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil.columns import count_rows
 from gazenote_extractor.readers.pupil.details import present
 from gazenote_extractor.readers.pupil.devices import Device, device_in, device_of_size, read_json_calibration
@@ -29,7 +28,7 @@ class PupilCloudReader(PupilReader):
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
         export = Timeseries(folder)
-        if not export.is_export or has_plain_fixations(folder):
+        if not export.is_export:
             return []
         below = (Timeseries(inner) for inner in folder.folders)
         is_above_recordings = not export.times_file and any(one.is_export and not one.enriched_table for one in below)

@@ -11,10 +11,9 @@ from gazenote.extraction import Camera
 from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Coordinates, Event, Fixations, Gaze, VideoPart
-from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil import pldata
 from gazenote_extractor.readers.pupil.columns import batches
-from gazenote_extractor.readers.pupil.details import present, read_msgpack, with_content
+from gazenote_extractor.readers.pupil.details import first_found, present, read_msgpack, with_content
 from gazenote_extractor.readers.pupil.devices import CORE, INVISIBLE, NEON, Device, device_of_size, read_intrinsics
 from gazenote_extractor.readers.pupil.reader import Facts, PupilReader
 from gazenote_extractor.readers.pupil.streams import event_files, read_events
@@ -35,7 +34,7 @@ class PupilCoreReader(PupilReader):
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
         reader = cls(folder)
-        return [reader] if reader._marker and not has_plain_fixations(folder) else []
+        return [reader] if reader._marker else []
 
     @property
     def files(self) -> list[File]:
@@ -97,9 +96,7 @@ class PupilCoreReader(PupilReader):
     @property
     def _marker(self) -> File | None:
         """It is uploaded even if it is of no other use, so that the recording is recognised again."""
-        return next(
-            filter(None, map(self.root.find, ("info.player.json", "world_timestamps.npy", "gaze.pldata"))), None
-        )
+        return first_found(self.root, "info.player.json", "world_timestamps.npy", "gaze.pldata")
 
     @cached_property
     def _world(self) -> list[WorldPart]:

@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from gazenote.errors import BadInput
-from gazenote_extractor.files import File
+from gazenote_extractor.files import File, Folder
 
 _MAX_BYTES = 2**24
 
@@ -60,6 +60,10 @@ def damaged(source: File, cause: object) -> BadInput:
 
 def present(*files: File | None) -> list[File]:
     return [file for file in files if file]
+
+
+def first_found(folder: Folder, *names: str) -> File | None:
+    return next(filter(None, map(folder.find, names)), None)
 
 
 def with_content(file: File | None) -> File | None:

@@ -10,7 +10,6 @@ from gazenote.extraction import Camera
 from gazenote.schemas import GazeOffset, VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Event, Fixations, FrameTimes, Gaze, VideoPart
-from gazenote_extractor.readers.plain import has_plain_fixations
 from gazenote_extractor.readers.pupil import streams
 from gazenote_extractor.readers.pupil.columns import ms_since
 from gazenote_extractor.readers.pupil.details import present
@@ -32,7 +31,7 @@ class NativeReader(PupilReader):
     @classmethod
     def recognise(cls, folder: Folder) -> list[Self]:
         reader = cls(folder)
-        return [reader] if (reader._scene_files or reader._data.gaze_files) and not has_plain_fixations(folder) else []
+        return [reader] if reader._scene_files or reader._data.gaze_files else []
 
     @property
     def files(self) -> list[File]:

@@ -11,8 +11,10 @@ from gazenote.extraction import Camera
 from gazenote.schemas import DETECTION_PRESETS, Detection
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import FrameTimes, Reader, VideoPart
-from gazenote_extractor.readers.pupil.details import Info, Wearer, present, read_json
+from gazenote_extractor.readers.pupil.details import Info, Wearer, first_found, present, read_json
 from gazenote_extractor.readers.pupil.devices import NEON, Device, Size
+
+_LONGEST_PART_MS = 24 * 3600 * 1000
 
 Warn = Callable[[str], None]
 Facts = dict[str, int | float | str]
@@ -62,8 +64,7 @@ class PupilReader(Reader):
 
     @property
     def _info_file(self) -> File | None:
-        names = ("info.neon.json", "info.invisible.json", "info.player.json", "info.json")
-        return next(filter(None, map(self.root.find, names)), None)
+        return first_found(self.root, "info.neon.json", "info.invisible.json", "info.player.json", "info.json")
 
     @property
     def _wearer_file(self) -> File | None:
@@ -99,6 +100,8 @@ def timed_part(
         frame_times = read(times) if times else None
     except BadInput as error:
         return VideoPart(None, fault=str(error))
+    if frame_times and frame_times.time_ms[-1] - frame_times.time_ms[0] > _LONGEST_PART_MS:
+        return VideoPart(None, fault=f"{frame_times.source.shown} is damaged: it spans over a day. Copy it again.")
     if video and frame_times:
         return VideoPart(video, frame_times)
     return VideoPart(None, frame_times, fault=no_times if video else no_video)
