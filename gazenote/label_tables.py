@@ -1,6 +1,7 @@
 """Reads a label table, and finds the fixations and AOIs that its rows mean."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import BinaryIO, NamedTuple
 
@@ -29,7 +30,10 @@ class TableLabel(NamedTuple):
 
 
 class Names:
-    """Finds a name or id again after a spreadsheet has changed its case, or made 007 into 7."""
+    """Finds a name or id again after a spreadsheet has changed its case, or made 007 into 7.
+
+    Also if it was typed in full-width letters, or with a full stop after it.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = set(names)
@@ -44,6 +48,7 @@ class Names:
 
     @staticmethod
     def _loosen(name: str) -> str:
+        name = unicodedata.normalize("NFKC", name).removesuffix(".")
         number = _WHOLE_NUMBER.fullmatch(name)
         return number[1] if number else name_key(name)
 

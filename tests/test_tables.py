@@ -1,13 +1,15 @@
 import csv
 import io
 import math
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gazenote.errors import BadInput
-from gazenote.tables import has_columns, read_batches, read_table
+from gazenote.label_tables import match_labels, read_label_table
+from gazenote.tables import has_columns, read_batches, read_header, read_table
 
 COLUMNS = ["fixation_id", "x_px", "aoi"]
 
@@ -147,3 +149,55 @@ def test_any_bytes_give_finite_numbers_or_a_message(header, rest):
     except BadInput as error:
         outcome = str(error)
     assert outcome.startswith("t.csv") if isinstance(outcome, str) else all(map(math.isfinite, outcome))
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["1", "", " é ", "b", "a", "\xa0", "x\ny", '"']), max_size=3), max_size=12),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.integers(1, 40),
+    st.booleans(),
+)
+def test_rows_and_their_numbers_are_the_same_wherever_a_block_ends(rows, line_end, block_size, is_padded):
+    rows = [row + [""] * (3 - len(row)) * is_padded for row in rows]
+    quote = {"x\ny": '"x\ny"', '"': '""""'}.get
+    text = "".join(",".join(map(quote, row, row)) + line_end for row in [["a", "b", ""], *rows])
+    with patch("gazenote.tables.rows._BLOCK_CHARACTERS", block_size):
+        table = read(text, ["b", "a"])
+    stripped = {n: [cell.strip() for cell in [*row, "", ""]] for n, row in enumerate(rows, 2) if row != ["a", "b", ""]}
+
+    assert list(zip(table.row_numbers, table.columns["a"], table.columns["b"], strict=True)) == [
+        (number, *cells[:2]) for number, cells in stripped.items() if any(cells)
+    ]
+
+
+@given(st.lists(st.from_regex(r"[+-]?[0-9]{1,25}(\.[0-9]{0,25})?(e-?[0-9]{1,2})?", fullmatch=True), min_size=1))
+def test_numbers_are_exactly_pythons(cells):
+    assert numbers(*cells, delimiter=",") == list(map(float, cells))
+
+
+def test_later_batches_follow_the_decimal_mark_of_earlier_ones():
+    batches = read_batches(io.BytesIO(b"n;x\n1;0,5\n2;1,234\n3;1.234\n"), "t.csv", ["x"], max_rows=9, batch_rows=1)
+
+    assert [batch.with_decimal_points("x").numbers("x") for batch in batches] == [[0.5], [1.234], [1234], []]
+
+
+def test_a_missing_number_does_not_make_a_decimal_point_ambiguous():
+    table = read("n\tx\n1\t1.234\n2\t-\n3\tna\n", ["n", "x"]).with_decimal_points("x")
+
+    assert table.numbers("x", allow_missing=True)[0] == 1.234
+
+
+def test_a_column_is_found_with_its_unit():
+    header = read_header(io.BytesIO("Time study\nTime (µs);Size [pt];Sizes\n".encode()), "t.csv", ["time", "size"])
+
+    assert (header.with_unit("time", ["ms", "μs"]), header.with_unit("speed", ["ms"])) == (("Time (µs)", "μs"), None)
+    with pytest.raises(BadInput, match=r"row 2: the column 'Size \[pt\]' has no unit that gazenote knows. It knows px"):
+        header.with_unit("size", ["px", ""])
+
+
+def test_a_known_aoi_is_found_however_it_was_typed():
+    table = read_label_table(
+        io.BytesIO("recording;fixation_id;aoi\na;1;Cup.\na;２;ｃｕｐ\na;3;etc.\n".encode()), "t.csv"
+    )
+
+    assert [label.aoi for label in match_labels(table, {"a": "123"}, ["cup"])] == ["cup", "cup", "etc."]

@@ -1,7 +1,16 @@
 """Reads the tables that people bring. Every error names the file, the row and the cause."""
 
-from gazenote.tables.header import Header, column_key, has_columns, read_header
+from gazenote.tables.header import MAX_TITLE_ROWS, Header, column_key, has_columns, read_header
 from gazenote.tables.rows import read_batches, read_table
 from gazenote.tables.table import Table
 
-__all__ = ["Header", "Table", "column_key", "has_columns", "read_batches", "read_header", "read_table"]
+__all__ = [
+    "MAX_TITLE_ROWS",
+    "Header",
+    "Table",
+    "column_key",
+    "has_columns",
+    "read_batches",
+    "read_header",
+    "read_table",
+]

@@ -14,7 +14,7 @@ from gazenote.errors import BadInput
 from gazenote.tables.table import quoted
 
 _DELIMITERS = ",;\t"
-_MAX_TITLE_ROWS = 100
+MAX_TITLE_ROWS = 100
 _MAX_LINE_CHARACTERS = 1_000_000
 
 
@@ -81,15 +81,15 @@ def has_columns(file: BinaryIO, columns: Sequence[str]) -> bool:
     return True
 
 
-def read_header(file: BinaryIO, name: str, quantities: Sequence[str]) -> Header:
-    """The row that names most of the quantities, with or without units."""
+def read_header(file: BinaryIO, name: str, columns: Sequence[str]) -> Header:
+    """The row that names most of the columns, with whatever units."""
     with as_text(file, name) as text:
         headers = list(_possible_headers(text, name))
     if not headers:
-        raise BadInput(f"{name} is empty. It needs the columns {', '.join(quantities)}.")
+        raise BadInput(f"{name} is empty. It needs the columns {', '.join(columns)}.")
 
     def named_count(header: Header) -> tuple[int, int]:
-        return sum(bool(header.starting_with(quantity)) for quantity in quantities), len(header.cells)
+        return sum(bool(header.starting_with(column.removesuffix("_ms"))) for column in columns), len(header.cells)
 
     return max(headers, key=named_count)
 
@@ -110,7 +110,7 @@ def find_header(text: TextIO, name: str, columns: Sequence[str]) -> Header:
 
 
 def _possible_headers(text: TextIO, name: str) -> Iterator[Header]:
-    for row_number, line in enumerate(islice(lines_of(text, name), _MAX_TITLE_ROWS + 1), start=1):
+    for row_number, line in enumerate(islice(lines_of(text, name), MAX_TITLE_ROWS + 1), start=1):
         if line.strip() and len(line) < csv.field_size_limit():
             for delimiter in [delimiter for delimiter in _DELIMITERS if delimiter in line] or ",":
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

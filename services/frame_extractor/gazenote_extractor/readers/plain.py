@@ -142,7 +142,7 @@ def _names_all(table: File, *quantities: str) -> bool:
 
 def _time(source: File, quantity: str, needed: str) -> tuple[str, Unit]:
     with source.open() as file:
-        header = read_header(file, source.shown, [column.removesuffix("_ms") for column in needed.split(", ")])
+        header = read_header(file, source.shown, needed.split(", "))
     column, unit = time_column(header, quantity) or (None, None)
     if not column or not unit:
         raise header.lacking([f"{quantity}_ms"], f"It needs the columns {needed}.")

@@ -32,8 +32,6 @@ class Match:
 def match_videos(folder: Folder, recordings: Sequence[Wanted], inner: Sequence[Folder] = ()) -> list[Match]:
     """Among the videos in the folder and in the `inner` ones. A video goes only to the recording that it fits best."""
     videos = _Videos(folder, inner)
-    if len(recordings) == 1 == len(folder.scene_videos) and not videos.called(recordings[0].name):
-        return [Match(folder.scene_videos)]
     uses = Counter(name for recording in recordings for name in set(map(_words, recording.other_names)))
     taken: set[File] = set()
     matches: dict[int, Match] = {}
@@ -49,6 +47,8 @@ def match_videos(folder: Folder, recordings: Sequence[Wanted], inner: Sequence[F
         for number, claimed in claims.items():
             if claimed:
                 matches[number] = _match(recordings[number].name, claimed, claim_counts[claimed[0]], is_by_part)
+    if len(recordings) == 1 == len(folder.scene_videos) and not matches:
+        return [Match(folder.scene_videos)]
     return [matches.get(number) or _no_match(folder, recording.name) for number, recording in enumerate(recordings)]
 
 

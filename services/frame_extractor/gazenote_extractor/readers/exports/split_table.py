@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
+from gazenote.names import name_key
 from gazenote.tables import Header, Table, read_batches
 from gazenote_extractor.frame_index import Flags
 from gazenote_extractor.heartbeat import beat
@@ -62,11 +63,11 @@ class SplitTable:
         warnings = [f"Left out {stray:,} rows of {name} that name no recording."] if (stray := self._survey[1]) else []
         if is_faulty.any():
             fault = f"have no time, or text in place of a number. The first is row {arrays['row'][is_faulty.argmax()]}."
-            if is_faulty.all():
-                raise BadInput(f"All of this recording's rows in {name} {fault}")
+            if is_faulty.mean() > 0.5:
+                raise BadInput(f"Most of this recording's rows in {name} {fault}")
             warnings.append(f"Left out {is_faulty.sum():,} of {len(is_faulty):,} rows in {name}, which {fault}")
         order = np.flatnonzero(~is_faulty)
-        order = order[arrays["time"][order].argsort(kind="stable")]
+        order = order[np.lexsort((arrays["row"][order], arrays["time"][order]))]
         return Rows({array: values[order] for array, values in arrays.items()}, warnings)
 
     @cached_property
@@ -78,18 +79,20 @@ class SplitTable:
             if len(counts) > 10 * MAX_RECORDINGS:
                 break
         row_counts = Counter[Key]()
-        recordings: dict[Key, dict[str, list[str]]] = {}
+        recordings: dict[Key, dict[str, dict[str, str]]] = {}
         for cells, row_count in counts.items():
-            row_counts[cells[:width]] += row_count
-            values = recordings.setdefault(cells[:width], {column: [] for column in columns})
-            for column, cell in zip(columns, cells, strict=True):
-                values[column] += [cell] if cell and cell not in values[column] else []
+            row_counts[key := _key(cells[:width])] += row_count
+            values = recordings.setdefault(key, {column: {} for column in columns})
+            for column, cell in compress(zip(columns, cells, strict=True), cells):
+                values[column].setdefault(name_key(cell), cell)
         if not recordings:
             raise BadInput(f"{self.header.name} has a header but no rows.")
         if len(recordings) > MAX_RECORDINGS or len(counts) > 10 * MAX_RECORDINGS:
             raise BadInput(f"{self.header.name} has more than {MAX_RECORDINGS:,} recordings, which is the limit.")
         strays = _strays(row_counts)
-        return {key: recordings[key] for key in recordings if key not in strays}, sum(map(row_counts.pop, strays))
+        kept = {key: values for key, values in recordings.items() if key not in strays}
+        listed = {key: {column: list(values[column].values()) for column in columns} for key, values in kept.items()}
+        return listed, sum(map(row_counts.pop, strays))
 
     @cached_property
     def _pieces(self) -> dict[Key, list[Arrays]] | BadInput:
@@ -115,13 +118,17 @@ class SplitTable:
         row_codes = np.fromiter(map(codes.__getitem__, keys or [()] * size), int, size)
         order = row_codes.argsort(kind="stable")
         for key, rows in zip(codes, np.split(order, np.bincount(row_codes).cumsum()), strict=False):
-            yield key, {array: values[rows] for array, values in arrays.items()}
+            yield _key(key), {array: values[rows] for array, values in arrays.items()}
 
     def _batches(self, columns: Sequence[str]) -> Iterator[Table]:
         with self.open() as file:
             for batch in read_batches(file, self.header.name, columns, max_rows=_MAX_ROWS, batch_rows=_BATCH_ROWS):
                 yield batch
                 beat()
+
+
+def _key(cells: tuple[str, ...]) -> Key:
+    return tuple(map(name_key, cells))
 
 
 def _strays(row_counts: Counter[Key]) -> set[Key]:

@@ -21,7 +21,7 @@ class BeGazeReader(ExportReader):
 
     @classmethod
     def is_export(cls, file: File) -> bool:
-        markers = (*event_list.MARKERS, *event_statistics.MARKERS, *samples.MARKERS)
+        markers = (*event_list.MARKERS, *event_statistics.MARKERS, *samples.MARKERS, "POR Y [px]")
         return not file.matches("*.xlsx") and words_in(file)(*markers)
 
     @classmethod

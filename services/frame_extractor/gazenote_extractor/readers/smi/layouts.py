@@ -22,7 +22,7 @@ MESSAGE = "# Message:"
 MARKER_COLUMNS = {"content": "Content", "annotation": "Annotation Name"}  # that can name an event
 
 _IMAGE_SUFFIXES = {".bmp", ".gif", ".jpeg", ".jpg", ".png"}
-_SUBJECT = re.compile(rb"^(?:## )?Subject:[\t,;] *([^\t\r\n]*?)[,;\t]*\r?$", re.MULTILINE)
+_SUBJECT = re.compile(rb'(?i)\bSubject:"?[\t,;][ "]*([^\t\r\n,;"]*)')
 
 
 def is_fixation(category: str) -> bool:

@@ -12,13 +12,13 @@ from gazenote.extraction import Camera
 from gazenote.names import name_after
 from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
-from gazenote_extractor.readers.base import Coordinates, Event, Gaze, Reader, VideoPart, join_faults
+from gazenote_extractor.readers.base import MAX_SAMPLES, Coordinates, Event, Gaze, Reader, VideoPart, join_faults
 from gazenote_extractor.readers.tobii.cameras import USUAL_GLASSES_2, read_tslv_camera
 from gazenote_extractor.readers.tobii.glasses2_segments import LiveData, read_live_data
 from gazenote_extractor.readers.tobii.json_files import read_json
 
 _LIVE_DATA = ("livedata.json.gz", "livedata.json")
-_MAX_VIDEO_LEAD_US = 5e6  # gaze usually starts first, by under a second
+_MAX_VIDEO_LEAD_US = 500_000  # gaze usually starts first
 
 
 class _Info(msgspec.Struct, rename="pascal"):
@@ -84,6 +84,8 @@ class Glasses2Reader(Reader):
     def gaze(self) -> Gaze:
         if not self._sound:
             raise BadInput(join_faults([str(fault) for fault in self._live_data.values()]) or self._no_segment)
+        if sum(data.gaze.shape[1] for data in self._sound) > MAX_SAMPLES:
+            raise BadInput(f"{self.root.shown} has more than {MAX_SAMPLES:,} gaze samples, which is the limit.")
         time_us = np.concatenate([data.gaze[0] + data.drift_us(data.gaze[0]) for data in self._sound])
         _, x, y = np.concatenate([data.gaze for data in self._sound], axis=1)
         return Gaze((time_us - self._zero_us) / 1000, x, y)
@@ -131,7 +133,8 @@ class Glasses2Reader(Reader):
         if not data.syncs.size:
             return VideoPart(None, fault=f"The gaze in {segment.shown} has no vts line to tie it to the video.")
         time_us, video_us = data.syncs[:, 0].tolist()
-        if segment is not self.segments[0] and time_us - video_us < data.gaze[0].min() - _MAX_VIDEO_LEAD_US:
+        lead_us = data.gaze[0].min() - (time_us - video_us)
+        if segment is not self.segments[0] and video_us > 0 and lead_us > _MAX_VIDEO_LEAD_US:
             self.warn(f"Video time does not restart in {segment.shown}. Its video is taken to start at its first vts.")
             video_us = 0
         fault = "" if video else f"There is no fullstream.mp4 in {segment.shown}. Copy the whole recording."

@@ -29,8 +29,8 @@ class ProLabReader(ExportReader):
     @classmethod
     def is_export(cls, file: File) -> bool:
         has = words_in(file)
-        is_data = has("Gaze point X", "Fixation point X", "Eye movement type")
-        return is_data and has("Recording timestamp", "Computer timestamp", "Eye movement type")
+        has_time, has_points = has("Recording timestamp", "Computer timestamp"), has("Gaze point", "Fixation point")
+        return has_time + has_points + has("Eye movement type") >= 2  # so that a missing column can be named
 
     @classmethod
     def list_entries(cls, source: File) -> list[Entry]:
