@@ -75,6 +75,7 @@ def test_columns_that_can_be_done_without(folder, without):
         ({"renamed": {POINTS[2]: "Fixation point X [MCS norm]"}}, "[MCS norm]' has no unit that gazenote knows"),
         ({"renamed": {point: f"{point} [DACS px]" for point in POINTS}}, "screen-based"),
         ({"renamed": {"Recording media name": "Presented Stimulus name"}}, "screen-based"),
+        ({"rows": pro_lab_rows() * 2, "without": ["Recording name"]}, "Export it with the column Recording name"),
         ({"rows": pro_lab_rows(per_ms=30)}, "does not state the unit of Recording timestamp"),
         ({"rows": [{"TOI": "All", "AOI": "cup", "Number_of_fixations": 3}]}, "Pro Lab metrics export"),
         ({"rows": [{"Event_type": "Fixation", "Start": 1, "FixationPointX": 0.5}]}, "Pro Lab metrics export"),
@@ -153,12 +154,14 @@ def test_a_recording_in_two_tables_is_refused(folder):
 def test_faulty_and_cut_off_rows_are_counted(folder):
     rows = pro_lab_rows()
     rows[13][POINTS[0]] = rows[15][POINTS[1]] = "#REF!"
+    rows[17]["Eye movement type index"] = ""
     write_table(folder / "data.tsv", [*rows, {TIME: 1_400_000, "Sensor": "Eye Tracker", "Participant name": "K"}])
     recording = read(folder)
 
     assert recording.fixations.frames == FRAMES
     assert recording.warnings[0] == "Left out 1 rows of export/data.tsv that name no recording."
     assert recording.warnings[1].startswith("Left out 2 of 72 rows in export/data.tsv")
+    assert recording.warnings[3].startswith("1 fixation rows in export/data.tsv have no index")
 
 
 def test_a_name_in_another_case_or_form_does_not_split_a_recording(folder):

@@ -23,12 +23,16 @@ class Runs:
     run_of_row: Ints
 
     @classmethod
-    def find(cls, source: File, is_fixation: Flags, index: Floats | None, changes: Flags | None = None) -> Self:
+    def find(
+        cls, source: File, is_fixation: Flags, index: Floats | None, warnings: list[str], changes: Flags | None = None
+    ) -> Self:
         """By the vendor's index. Without one, consecutive rows are a fixation until `changes`, numbered from 1."""
         if index is None or np.isnan(index[is_fixation]).all():
             starts = np.append(True, ~is_fixation[:-1]) | (False if changes is None else changes)
             index = (is_fixation & starts).cumsum().astype(float)
         rows = np.flatnonzero(is_fixation & ~np.isnan(index))
+        if lost_count := is_fixation.sum() - len(rows):
+            warnings.append(f"{lost_count:,} fixation rows in {source.shown} have no index, and count as gaze only.")
         is_first = np.diff(index[rows], prepend=np.nan) != 0
         if is_first.sum() > MAX_FIXATIONS:
             raise BadInput(f"A recording in {source.shown} has more than {MAX_FIXATIONS:,} fixations, the limit.")

@@ -96,7 +96,7 @@ def _read(source: File, unit: Unit, rows: Rows) -> Content:
     x, y = (np.where(is_lost, np.nan, samples[axis]) for axis in "xy")
     time_ms = in_ms(samples["time"] - zero, unit).round(6)
     content = Content(VendorClock(unit=unit, zero=as_texts(np.array([zero]))[0]), gaze=Gaze(time_ms, x, y))
-    runs = Runs.find(source, those_with(labels, is_fixation), samples.get("index"))
+    runs = Runs.find(source, those_with(labels, is_fixation), samples.get("index"), warnings)
     if runs.ids:
         starts, ends = (as_texts(samples["time"][edge]) for edge in (runs.first_rows, runs.last_rows))
         margin_ms = half_step_ms(time_ms)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import msgspec
 import numpy as np
 
 from gazenote.errors import BadInput
@@ -14,29 +13,11 @@ from gazenote.schemas import VendorClock
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import MAX_SAMPLES, Coordinates, Event, Gaze, Reader, VideoPart, join_faults
 from gazenote_extractor.readers.tobii.cameras import USUAL_GLASSES_2, read_tslv_camera
-from gazenote_extractor.readers.tobii.glasses2_segments import LiveData, read_live_data
+from gazenote_extractor.readers.tobii.glasses2_files import Details, LiveData, Participant, read_live_data
 from gazenote_extractor.readers.tobii.json_files import read_json
 
 _LIVE_DATA = ("livedata.json.gz", "livedata.json")
 _MAX_VIDEO_LEAD_US = 500_000  # gaze usually starts first
-
-
-class _Info(msgspec.Struct, rename="pascal"):
-    name: str = ""
-
-
-class _Details(msgspec.Struct):
-    rec_id: str | None = None
-    rec_info: _Info | None = None
-    rec_segments: int | None = None
-    rec_length: float | None = None
-    rec_et_samples: int | None = None
-    rec_et_valid_samples: int | None = None
-
-
-class _Participant(msgspec.Struct):
-    pa_id: str | None = None
-    pa_info: _Info | None = None
 
 
 @dataclass
@@ -109,7 +90,7 @@ class Glasses2Reader(Reader):
             return USUAL_GLASSES_2
 
     def participant(self) -> str | None:
-        stated = read_json(source, _Participant) if (source := self.root.find("participant.json")) else _Participant()
+        stated = read_json(source, Participant) if (source := self.root.find("participant.json")) else Participant()
         return (stated.pa_info and stated.pa_info.name) or stated.pa_id
 
     def vendor_id(self) -> str | None:
@@ -166,12 +147,12 @@ class Glasses2Reader(Reader):
         return next((int(data.syncs[0, 0] - data.syncs[1, 0]) for data in self._sound if data.syncs.size), 0)
 
     @cached_property
-    def _stated(self) -> _Details:
+    def _stated(self) -> Details:
         try:
-            return read_json(source, _Details) if (source := self.root.find("recording.json")) else _Details()
+            return read_json(source, Details) if (source := self.root.find("recording.json")) else Details()
         except BadInput as error:
             self.warn(f"The recording's details were left out. {error}")
-            return _Details()
+            return Details()
 
     @property
     def _calibration_file(self) -> File | None:

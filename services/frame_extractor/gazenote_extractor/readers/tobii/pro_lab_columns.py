@@ -18,11 +18,13 @@ _DURATIONS = ("Gaze event duration", "Eye movement event duration")
 _POINTS = {"gaze": "Gaze point", "fixation": "Fixation point"}
 _MOTION = ("Gyro X", "Accelerometer X", "Magnetometer X")
 _TEXTS = {"sensor": "Sensor", "type": "Eye movement type", "event": "Event", "value": "Event value"}
+_STARTED = "Recording start time"
 _INDEX = "Eye movement type index"
 _OF_SCREENS = ("Presented Stimulus name", "Presented Media name")
 
 QUANTITIES = (
-    *(TIME, RECORDING, PARTICIPANT, MEDIA, FILTER, *_SIZE, *_DURATIONS, *_MOTION, *_TEXTS.values(), *_OF_SCREENS),
+    *(TIME, RECORDING, PARTICIPANT, _STARTED, MEDIA, FILTER, *_SIZE),
+    *(*_DURATIONS, *_MOTION, *_TEXTS.values(), *_OF_SCREENS),
     *(f"{point} {axis}" for point in _POINTS.values() for axis in "XY"),
 )
 _REMEDY = "Export again from Pro Lab with all columns."
@@ -55,7 +57,7 @@ class Layout:
         return cls(header, time[1], (duration and duration[1]) or "ms", numbers, texts, details)
 
     def table(self, opener: Callable[[], AbstractContextManager[BinaryIO]]) -> SplitTable:
-        keys = self.header.having(RECORDING, PARTICIPANT)
+        keys = self.header.having(RECORDING, PARTICIPANT, _STARTED)
         others = [column for column in self.details.values() if column not in keys]
         return SplitTable(
             opener, self.header, keys, others, self.numbers, self.texts, self._without_motion, self._motion

@@ -12,7 +12,14 @@ from gazenote_extractor.readers.exports.reader import Content, zero_is_assumed
 from gazenote_extractor.readers.exports.runs import Runs, as_texts, half_step_ms, usual_step
 from gazenote_extractor.readers.exports.split_table import Arrays, Rows, those_with, where
 from gazenote_extractor.readers.time_units import Unit, in_ms
-from gazenote_extractor.readers.tobii.pro_lab_columns import FILTER, TIME, Layout, is_eye_tracker, stated_size_px
+from gazenote_extractor.readers.tobii.pro_lab_columns import (
+    FILTER,
+    RECORDING,
+    TIME,
+    Layout,
+    is_eye_tracker,
+    stated_size_px,
+)
 
 
 def read_content(source: File, layout: Layout, rows: Rows, details: dict[str, str]) -> Content:
@@ -21,6 +28,8 @@ def read_content(source: File, layout: Layout, rows: Rows, details: dict[str, st
     samples = where(arrays, those_with(arrays["sensor"], is_eye_tracker) if "sensor" in arrays else ~is_event)
     if not len(samples["time"]):
         raise BadInput(f"In {source.shown}, this recording has no rows of the eye tracker.")
+    if RECORDING not in details and np.mean(np.diff(samples["row"], prepend=0) < 0) > 0.01:
+        raise BadInput(f"Time starts again in {source.shown}. Export it with the column {RECORDING}.")
     unit = layout.unit or _unit(source, usual_step(samples["time"]))
     content = Content(VendorClock(unit=unit), warnings=[*rows.warnings, zero_is_assumed(source, f"{TIME} 0")])
     content.events = _events(where(arrays, is_event), unit) if is_event.any() else []
@@ -31,7 +40,7 @@ def read_content(source: File, layout: Layout, rows: Rows, details: dict[str, st
         content.gaze = Gaze(in_ms(samples["time"], unit), samples["gaze x"] / width, samples["gaze y"] / height)
     # The filter "Raw" calls each sample a fixation.
     is_raw = details.get(FILTER, "").casefold() == "raw"
-    if found := None if is_raw else _fixations(source, samples, unit, layout.duration_unit):
+    if found := None if is_raw else _fixations(source, samples, unit, layout.duration_unit, content.warnings):
         content.fixations = replace(found, x=found.x / width, y=found.y / height)
     elif "gaze x" in samples:
         content.warnings.append(
@@ -59,7 +68,7 @@ def _events(rows: Arrays, unit: Unit) -> list[Event]:
     return list(map(Event, names, in_ms(rows["time"], unit).tolist(), as_texts(rows["time"])))
 
 
-def _fixations(source: File, samples: Arrays, unit: Unit, duration_unit: Unit) -> Fixations | None:
+def _fixations(source: File, samples: Arrays, unit: Unit, duration_unit: Unit, warnings: list[str]) -> Fixations | None:
     has_points = "fixation x" in samples
     x, y = (samples[f"{'fixation' if has_points else 'gaze'} {axis}"] for axis in "xy")
     if "type" in samples:
@@ -67,7 +76,7 @@ def _fixations(source: File, samples: Arrays, unit: Unit, duration_unit: Unit) -
     else:
         is_fixation = ~np.isnan(x) & has_points
     changes = np.append(True, (np.diff(x) != 0) | (np.diff(y) != 0)) if has_points else None
-    runs = Runs.find(source, is_fixation, samples.get("index"), changes)
+    runs = Runs.find(source, is_fixation, samples.get("index"), warnings, changes)
     if not runs.ids:
         return None
     time_ms = in_ms(samples["time"], unit)

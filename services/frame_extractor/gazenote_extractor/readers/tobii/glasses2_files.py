@@ -1,4 +1,4 @@
-"""A segment of a Tobii Glasses 2 recording. Its times are microseconds on the device's clock."""
+"""What the files of Tobii Glasses 2 hold. Their times are microseconds on the device's clock."""
 
 import math
 from collections.abc import Callable
@@ -16,6 +16,24 @@ from gazenote_extractor.readers.tobii.json_files import JsonLines
 
 _LOST = (math.nan, math.nan)
 _Microseconds = Annotated[int, msgspec.Meta(gt=-(2**52), lt=2**52)]
+
+
+class _Info(msgspec.Struct, rename="pascal"):
+    name: str = ""
+
+
+class Details(msgspec.Struct):
+    rec_id: str | None = None
+    rec_info: _Info | None = None
+    rec_segments: int | None = None
+    rec_length: float | None = None
+    rec_et_samples: int | None = None
+    rec_et_valid_samples: int | None = None
+
+
+class Participant(msgspec.Struct):
+    pa_id: str | None = None
+    pa_info: _Info | None = None
 
 
 class _Line(msgspec.Struct, gc=False):
