@@ -63,7 +63,8 @@ def against_vendors(recordings: Path) -> None:
         a = compare_with_vendor(recordings / name, size_px, following(PRESETS[preset], follow_head))
         print(
             f"  {name:33} {preset:16} head {'on ' if follow_head else 'off'}  vendor {a.true_count:3}  "
-            f"gazenote {a.found_count:3}  kappa {a.kappa:.2f}  F1 {a.f1:.2f}  {a.position_px:4.1f} px  {a.edge_ms:4.1f} ms"
+            f"gazenote {a.found_count:3}  kappa {a.kappa:.2f}  F1 {a.f1:.2f}  "
+            f"{a.position_px:4.1f} px  {a.edge_ms:4.1f} ms"
         )
 
 
@@ -164,8 +165,7 @@ def speed() -> None:
     if importlib.util.find_spec("pymovements"):
         ways |= pymovements_detectors(gaze)
     for name, way in ways.items():
-        start_s = time.process_time()
-        print(f"  {name:26} {len(way().start_ms):7,} fixations  {time.process_time() - start_s:6.2f} s")
+        print(f"  {name:26} {len(way().start_ms):7,} fixations  {cpu_s(way):6.2f} s")
 
 
 def main() -> None:

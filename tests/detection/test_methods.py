@@ -154,6 +154,11 @@ def test_dispersion_cuts_a_long_look_at_its_limit():
     assert spans(jump(0), DispersionDetection()) == [(0, 220), (225, 445), (450, 670), (675, 895), (900, 1000)]
 
 
+def test_flow_refuses_to_resample_days_of_gaze():
+    with pytest.raises(BadInput, match="covers 29 hours, and the limit for this method is 27"):
+        find(samples(np.arange(700_000) * 150, CENTRE), FlowDetection())
+
+
 def test_dispersion_refuses_limits_that_no_fixation_can_meet():
     with pytest.raises(BadInput, match="cannot be shorter than the shortest"):
         DispersionDetection.checked({"min_ms": 300})

@@ -33,7 +33,7 @@ def find_by_dispersion(track: Track, lens: Lens, motion: Motion | None, detectio
         last = first + _count_close(directions[first : latest[first] + 1], chord) - 1
         if last >= earliest[first]:
             found.append((first, last))
-        else:  # nor can one start up to the last sample that is too far from the next
+        else:  # every start up to the last sample that is too far from the next one fails too
             is_far = _are_far(directions[last + 1 : last + 2], directions[first : last + 1], chord)[0]
             last = first + np.flatnonzero(is_far).max(initial=0)
         place = int(starts.searchsorted(last + 1))

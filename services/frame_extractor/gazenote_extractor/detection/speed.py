@@ -58,7 +58,7 @@ def _degrees_per_s(track: Track, directions: Floats, window_ms: float) -> Floats
     to_ms = np.minimum(time_ms[1:] + margin_ms, time_ms[lasts[1:]])
     moved_deg = degrees_between(interpolate(from_ms, time_ms, directions), interpolate(to_ms, time_ms, directions))
     # Spread over the time of missing samples, a saccade would pass for slow.
-    taken_ms = np.minimum(to_ms - from_ms, max(window_ms, _UNEVEN_STEPS * usual_step_ms(time_ms)))
+    taken_ms: Floats = np.minimum(to_ms - from_ms, max(window_ms, _UNEVEN_STEPS * usual_step_ms(time_ms)))
     return 1000 * moved_deg / taken_ms
 
 

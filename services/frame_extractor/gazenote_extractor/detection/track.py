@@ -6,9 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from gazenote.errors import BadInput
 from gazenote_extractor.detection.runs import Runs
 from gazenote_extractor.frame_index import Flags, Floats, Ints
 from gazenote_extractor.gaze import Samples
+from gazenote_extractor.readers.base import MAX_SAMPLES
 from gazenote_extractor.timing import usual_step_ms
 
 ROUNDING_MS = 1e-4  # times that differ by less count as equal against a limit
@@ -53,6 +55,11 @@ class Track:
         stretches = Runs.linked_by(self.is_link)
         first_ms, last_ms = self.time_ms[stretches.firsts], self.time_ms[stretches.lasts]
         counts = ((last_ms - first_ms) // step_ms).astype(np.int64) + 1
+        if counts.sum() > MAX_SAMPLES:
+            raise BadInput(
+                f"The gaze covers {counts.sum() * step_ms / 3.6e6:,.0f} hours, and the limit for this method is "
+                f"{MAX_SAMPLES * step_ms // 3.6e6:.0f}. Check the unit of its times, or choose another method."
+            )
         places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
         time_ms = np.repeat(first_ms, counts) + places * step_ms
         return type(self)(time_ms, interpolate(time_ms, self.time_ms, self.px), places[1:] > 0)
