@@ -29,9 +29,6 @@ def export(
     if output and output.suffix.lower() in _NOT_CSV:
         raise BadInput(f"The {table} table is written as CSV, so give a name that ends in .csv, not {output.name}.")
     with open_project(project, wait=wait) as opened:
-        for recording in opened.recordings():
-            if recording.state == "extracting":
-                typer.echo(f"{recording.name} is left out: it is still being imported. Use --wait.", err=True)
         if output and str(output) != "-":
             opened.export_fixations(output)
         else:
