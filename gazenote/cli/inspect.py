@@ -29,7 +29,8 @@ def inspect(
         if not search.found:
             raise BadInput("\n".join(failure.error for failure in search.failures))
         failed = (Inspection(name=f.name, path=f.name, format="unknown", problems=[f.error]) for f in search.failures)
-        for inspection in chain(map(inspect_recording, search.found), failed):
+        read = (inspect_recording(one).model_copy(update={"path": str(search.path_of(one))}) for one in search.found)
+        for inspection in chain(read, failed):
             inspections.append(inspection)
             if not json:
                 typer.echo("\n".join(map(_printable, _lines(inspection))) + "\n")

@@ -92,8 +92,14 @@ class Transfer:
             piece, next_checksum = read(min(piece_bytes, file.size - offset))
             tried, began = piece_bytes, time.monotonic()
             piece_bytes = max(_SMALLEST_PIECE, tried // 2)
-            query = {"offset": offset, "crc32": next_checksum}
-            self._http.send("PATCH", f"{upload_path}/files/{index}", params=query, content=piece, timeout=_SILENCE_S)
+            self._http.send(
+                "PATCH",
+                f"{upload_path}/files/{index}",
+                params={"offset": offset, "crc32": next_checksum},
+                headers={"content-length": str(len(piece))},
+                content=iter([piece]),  # httpx would hold on to plain bytes until the garbage collector runs
+                timeout=_SILENCE_S,
+            )
             if (took_s := time.monotonic() - began) < 2 * _PIECE_S:
                 piece_bytes = min(_LARGEST_PIECE, tried * (2 if took_s < _PIECE_S else 1))
             return len(piece), next_checksum

@@ -37,7 +37,7 @@ def test_only_wanted_files_are_unpacked_and_none_stays(recording, scratch, tmp_p
     extras = {"eye0.mp4": b"eyes", "consent.pdf": b"name", "__MACOSX/._video.mp4": b"", "android.log.zip": b"log"}
     with recordings_under([write_zip(tmp_path / "P01.zip", files_of(recording) | extras)]) as search:
         (found,) = search.found
-        assert (found.name, search.failures) == ("P01", [])
+        assert (found.name, search.path_of(found), search.failures) == ("P01", tmp_path / "P01.zip", [])
         assert files_of(found.root) == files_of(recording)
         assert {file.shown for file in found.reader.files} == {"P01/video.mp4", "P01/fixations.csv"}
     assert not any(scratch.iterdir())

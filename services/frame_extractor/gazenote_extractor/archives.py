@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +26,14 @@ class Failure(NamedTuple):
 class Search:
     found: list[Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)  # zips that cannot be used, and paths without a recording
+    zips: dict[Path, Path] = field(default_factory=dict)  # by the folders that they were unpacked to
+
+    def path_of(self, found: Found) -> Path:
+        """Where the user has it."""
+        for folder, archive in self.zips.items():
+            if found.root.is_relative_to(folder):
+                return archive / found.root.relative_to(folder)
+        return found.root
 
 
 @contextmanager
@@ -37,7 +45,7 @@ def recordings_under(
         searcher = _Searcher(cleanup, report)
         for path in paths:
             searcher.add(Path(path))
-        yield Search(named_together(searcher.search.found), searcher.search.failures)
+        yield replace(searcher.search, found=named_together(searcher.search.found))
 
 
 class _Searcher:
@@ -45,7 +53,6 @@ class _Searcher:
         self.search = Search()
         self._cleanup = cleanup
         self._report = report
-        self._opened: set[Path] = set()
 
     def add(self, path: Path) -> None:
         whole = Path(os.path.abspath(path))  # noqa: PTH100 (resolve renames links)
@@ -73,10 +80,10 @@ class _Searcher:
         return self._scratch / path.relative_to(path.anchor)
 
     def _open(self, archive: File) -> Iterator[Failure]:
-        if archive.path in self._opened:
-            return
-        self._opened.add(archive.path)
         folder, allowance = self._mirror(_folder_for(archive.path)), Allowance(archive.path.stat().st_size)
+        if self.search.zips.get(folder) == archive.path:  # under two of the paths
+            return
+        self.search.zips[folder] = archive.path
         try:
             inner_zips = unpack(archive.path, archive.shown, folder, allowance, self._report)
         except BadInput as error:

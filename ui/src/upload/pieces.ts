@@ -1,6 +1,6 @@
 import { buf as crc32 } from "crc-32";
 import type { Persistently } from "./requests";
-import { blocksOf, type Source } from "./sources";
+import { blocksOf, type Source, unreadable } from "./sources";
 
 // A piece is sized to take about a second, which is all that a break can cost.
 const SMALLEST_PIECE = 2 ** 16;
@@ -9,7 +9,7 @@ const LARGEST_PIECE = 2 ** 23;
 const PIECE_MS = 1000;
 
 export type Line = {
-  put(piece: Uint8Array<ArrayBuffer>, query: { offset: number; crc32: number }): Promise<unknown>;
+  put(piece: Blob, query: { offset: number; crc32: number }): Promise<unknown>;
   persistently: Persistently;
   advance(bytes: number, wasSent: boolean): void;
   signal: AbortSignal;
@@ -25,7 +25,7 @@ export async function sendFile(source: Source, receivedBytes: number, { put, per
     const [piece, tried, began] = [bytes.subarray(0, pieceBytes), pieceBytes, performance.now()];
     const next = crc32(piece, checksum);
     pieceBytes = Math.max(SMALLEST_PIECE, tried / 2);
-    await put(piece, { offset, crc32: next >>> 0 });
+    await put(await bodyOf(source, offset, piece), { offset, crc32: next >>> 0 });
     const tookMs = performance.now() - began;
     if (tookMs < 2 * PIECE_MS) pieceBytes = Math.min(LARGEST_PIECE, tookMs < PIECE_MS ? 2 * tried : tried);
     [offset, checksum] = [offset + piece.length, next];
@@ -42,4 +42,14 @@ export async function sendFile(source: Source, receivedBytes: number, { put, per
     while (rest.length > 0) rest = await persistently(() => sendStartOf(rest));
   }
   if (receivedBytes === source.size) await persistently(() => sendStartOf(new Uint8Array()));
+}
+
+async function bodyOf(source: Source, offset: number, piece: Uint8Array<ArrayBuffer>) {
+  const body = source.file?.slice(offset, offset + piece.length) ?? new Blob([piece]);
+  // A request with a file that has changed fails just as if the server were away.
+  await body
+    .slice(0, 1)
+    .text()
+    .catch(() => Promise.reject(unreadable(source)));
+  return body;
 }

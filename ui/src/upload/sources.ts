@@ -4,6 +4,8 @@ export type Source = {
   size: number;
   /** The zip that it is in, as the user knows it. */
   archive?: string;
+  /** A browser sends a part of a file on the disk without copying it. */
+  file?: File;
   stream(): ReadableStream<Uint8Array>;
   /** The same bytes, for reading them in any order. */
   blob(): Promise<Blob>;
@@ -16,7 +18,7 @@ export type Sift = <Item extends { path: string }>(items: Item[]) => Promise<{ f
 export class SourceError extends Error {}
 
 export function fromFile(file: File, path: string): Source {
-  return { path: asText(path), size: file.size, stream: () => file.stream(), blob: async () => file };
+  return { path: asText(path), size: file.size, file, stream: () => file.stream(), blob: async () => file };
 }
 
 /** The server takes no control characters in a path. */
