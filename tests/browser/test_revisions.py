@@ -36,6 +36,8 @@ def test_a_dragged_offset_is_tried_out_then_applied_and_removed(workspace, page,
     workspace.drag_gaze(-20 / 320, 10 / 320)
     workspace.press("1", "Space", "ArrowDown")
     expect_gaze(page, 40, 160)
+    workspace.press("Shift+Enter")
+    expect_gaze(page, 40, 160, ".player .gaze")
     workspace.press("Escape")
     expect_gaze(page, 60, 150)
     assert project.revisions.source("walk").pending is None
@@ -83,6 +85,9 @@ def test_detecting_again_shows_the_lost_labels_first_and_every_tab_follows(works
     workspace.press("Control+d")
     expect(dialog).to_contain_text("171 samples, 100% valid")
     dialog.get_by_label("Fixations").select_option("tobii-attention")
+    dialog.get_by_label("Fastest gaze").fill("9000")
+    page.keyboard.press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("Fastest gaze: ")
     dialog.get_by_label("Fastest gaze").fill("90")
     preview()
     expect(dialog).to_contain_text("2 of 4 labels would move")

@@ -6,6 +6,7 @@ import { FormDialog } from "../components/Dialog";
 import { toast } from "../components/Toasts";
 import { Warnings } from "../components/Warnings";
 import { countOf, formatCount } from "../format";
+import { StaleWarning } from "../review/check/StaleWarning";
 import { describeSpan, spanOf } from "../workspace/spans";
 import { IntervalName } from "./Kind";
 import { changingIntervals } from "./requests";
@@ -45,6 +46,7 @@ export function BatchDialog({ projectId, title, request, isTyping, send, onClose
       {children}
       <ErrorText error={preview.failureReason} />
       {found && <Preview found={found} />}
+      {changes && found.intervals.some(({ kind }) => kind === "exclusion") && <StaleWarning projectId={projectId} />}
     </FormDialog>
   );
 }

@@ -4,6 +4,7 @@ import type { Interval } from "../api/types";
 import { Button, Field } from "../components/controls";
 import { FormDialog } from "../components/Dialog";
 import { countOf, formatTime, parseTime } from "../format";
+import { StaleWarning } from "../review/check/StaleWarning";
 import { countWithin, type Span } from "../workspace/spans";
 import type { WorkspaceState } from "../workspace/useWorkspace";
 import { KindField } from "./Kind";
@@ -70,6 +71,7 @@ export function IntervalDialog({ state, sketch, onClose }: { state: WorkspaceSta
         {span && `Holds ${countOf(countWithin(scene.fixations, span), "fixation")}. `}
         {kind === "exclusion" && "They need no label, and are out of training and results. Any labels are kept."}
       </small>
+      {[kind, sketch.kind].includes("exclusion") && <StaleWarning projectId={scene.project.id} />}
     </FormDialog>
   );
 }

@@ -6,6 +6,7 @@ import type { Interval, Project } from "../api/types";
 import { Button, Card, Field } from "../components/controls";
 import { FormDialog } from "../components/Dialog";
 import { countOf } from "../format";
+import { StaleWarning } from "../review/check/StaleWarning";
 import { nextMoment } from "../time";
 import { BatchDialog, IntervalTable } from "./BatchDialog";
 import { FromEvents } from "./FromEvents";
@@ -117,6 +118,7 @@ function Removal({ projectId, intervals, onClose }: DialogProps & { intervals: I
         </Field>
       </div>
       <IntervalTable intervals={matching} total={matching.length} />
+      {kind === "exclusion" && <StaleWarning projectId={projectId} />}
     </FormDialog>
   );
 }

@@ -1,15 +1,14 @@
-import { ChevronDown, CircleAlert, Pencil, Trash2, TriangleAlert } from "lucide-react";
+import { ChevronDown, CircleAlert, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Project, Recording } from "../api/types";
-import { AutomaticCount, Card, Field, IconButton, Meter, Name } from "../components/controls";
-import { FormDialog, NameField } from "../components/Dialog";
+import { AutomaticCount, Card, Meter, Name } from "../components/controls";
 import { Warnings } from "../components/Warnings";
 import { countOf, formatCount, formatShare, formatTime } from "../format";
 import { workspaceRoute } from "../shell/routes";
 import { DropZone } from "../upload/DropZone";
 import { canBeOpened, includedCount } from "./progress";
-import { changeRecording, deleteRecording } from "./requests";
+import { RecordingActions } from "./RecordingActions";
 
 const SUGGESTION_STATES = {
   none: "Ready",
@@ -131,49 +130,5 @@ function RecordingRows({ project, recording }: { project: Project; recording: Re
         </tr>
       )}
     </tbody>
-  );
-}
-
-function RecordingActions({ projectId, recording }: { projectId: string; recording: Recording }) {
-  const [dialog, open] = useState<"edit" | "delete" | null>(null);
-  const { name, participant } = recording;
-  const path = { project_id: projectId, recording_id: recording.id };
-  const onClose = () => open(null);
-
-  function save(form: FormData) {
-    const changed = (field: string, old: string | null) =>
-      form.get(field) === old ? undefined : String(form.get(field));
-    return changeRecording(path, { name: changed("name", name), participant: changed("participant", participant) });
-  }
-
-  return (
-    <div className="row tight">
-      <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => open("edit")} />
-      {recording.labelled_count === 0 && (
-        <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => open("delete")} />
-      )}
-      {dialog === "edit" && (
-        <FormDialog title="Edit the recording" action="Save" onSubmit={save} onClose={onClose}>
-          <NameField name={name} />
-          {participant !== null && (
-            <Field label="Participant">
-              <input name="participant" defaultValue={participant} required maxLength={200} autoComplete="off" />
-              <small>A pseudonym, not a real name. Recordings with the same one are of one person.</small>
-            </Field>
-          )}
-        </FormDialog>
-      )}
-      {dialog === "delete" && (
-        <FormDialog
-          title={`Delete ${name}?`}
-          action="Delete"
-          dangerous
-          onSubmit={() => deleteRecording(path)}
-          onClose={onClose}
-        >
-          <p>This takes the recording out of the project. The files that you uploaded it from stay as they are.</p>
-        </FormDialog>
-      )}
-    </div>
   );
 }

@@ -71,6 +71,7 @@ function Counts({ counts }: { counts: LabelCounts }) {
         ))}
       </dl>
       {counts.unchecked > 0 && <small>{formatCount(counts.unchecked)} under no check</small>}
+      {counts.excluded > 0 && <small>{formatCount(counts.excluded)} more are excluded</small>}
     </section>
   );
 }

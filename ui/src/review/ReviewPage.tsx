@@ -7,10 +7,12 @@ import { useNotices } from "../api/notices";
 import { aoisQuery, projectQuery, recordingsQuery, reviewQuery } from "../api/queries";
 import type { Step } from "../api/types";
 import { Empty } from "../components/controls";
+import { toast } from "../components/Toasts";
 import { useHint } from "../labelling/useHint";
 import { ModelLine, ModeSwitch } from "../project/Model";
 import { Page, Pending, ProjectTrail, TopBar } from "../shell/Page";
 import { modelRoute, projectRoute, reviewRoute } from "../shell/routes";
+import { useOnChange } from "../useOnChange";
 import { SaveState } from "../writes/Saving";
 import { BlindGuard } from "./BlindGuard";
 import { CheckStep } from "./check/CheckStep";
@@ -40,11 +42,13 @@ export function ReviewPage({ projectId, stepName }: { projectId: string; stepNam
   const { data: checks } = useQuery(checksQuery(projectId));
   const aois = useMemo(() => everyAoi && inUseById(everyAoi), [everyAoi]);
   const [hint, showHint] = useHint();
-  const revisions = (recordings ?? [])
-    .flatMap(({ id, revision }) => (revision > 1 ? `${id}/${revision}` : []))
+  const revisions = recordings
+    ?.flatMap(({ id, revision }) => (revision > 1 ? `${id}/${revision}` : []))
     .sort()
     .join();
-  if (!project || !aois || !recordings || !review || !checks) return <Pending error={error} />;
+  useOnChange(revisions, () => toast("A recording’s fixations have changed, so this step starts afresh."));
+  if (!project || !aois || !recordings || revisions === undefined || !review || !checks)
+    return <Pending error={error} />;
   const trail = <ProjectTrail project={project} here="Review" />;
   if (!recordings.some(({ state }) => state === "ready")) {
     return (

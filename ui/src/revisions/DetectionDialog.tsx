@@ -7,17 +7,19 @@ import { Dialog } from "../components/Dialog";
 import { NumberField } from "../components/NumberField";
 import { Warnings } from "../components/Warnings";
 import { countOf, formatCount } from "../format";
+import { StaleWarning } from "../review/check/StaleWarning";
 import type { Scene } from "../workspace/scene";
 import type { WorkspaceState } from "../workspace/useWorkspace";
 import { DetectionForm } from "./DetectionForm";
-import { describeDetection, describeParameters, isSameDetection } from "./methods";
+import { describeDetection, describeParameters, isSameDetection, withLabels } from "./methods";
 import { isDetectingAgain, latestSettings } from "./offsets";
 import { Proposal } from "./Proposal";
 import { RevisionProgress } from "./RevisionLine";
 import { applyRevision, dropRevision, presetsQuery, sourceQuery, startRevision } from "./requests";
 import { SourceFacts } from "./SourceFacts";
 
-type Wanted = { detection: Detection | null; shift_ms: number };
+/** Only what the user has touched, so that the rest follows somebody else's change. */
+type Wanted = { detection?: Detection | null; shift_ms?: number };
 type Props = { scene: Scene; presets: Record<string, Detection>; onClose(): void };
 
 function useStep() {
@@ -29,7 +31,9 @@ export function DetectionDialog({ state, onClose }: { state: WorkspaceState; onC
   const { path, source, recording } = scene;
   const { data: presets, failureReason } = useQuery(presetsQuery);
   // It outlasts a discarded proposal, so that the next try starts from the last.
-  const [wanted, setWanted] = useState<Wanted>(source.pending?.settings ?? source.settings);
+  const [wanted, setWanted] = useState<Wanted>(
+    isDetectingAgain(source) ? { detection: source.pending?.settings.detection } : {},
+  );
   const { labels, unsaved } = labelling;
   const isSaved = unsaved.size === 0;
   // A proposal's effect is that on the labels as they are stored now.
@@ -37,8 +41,9 @@ export function DetectionDialog({ state, onClose }: { state: WorkspaceState; onC
     () => void refresh(sourceQuery(path, recording.revision).queryKey),
     [path, recording.revision, labels, isSaved],
   );
+  // The key has the dialog focus its first field once that is there.
   return (
-    <Dialog title="Fixation detection" shape="medium" onClose={onClose}>
+    <Dialog key={String(!presets)} title="Fixation detection" shape="medium" onClose={onClose}>
       <ErrorText error={failureReason} />
       {presets && <SourceFacts scene={scene} presets={presets} />}
       {presets &&
@@ -55,7 +60,7 @@ function Settings(props: Props & { wanted: Wanted; setWanted(wanted: Wanted): vo
   const { scene, presets, wanted, setWanted, onClose } = props;
   const { source, path, recording } = scene;
   const settings = latestSettings(source);
-  const { detection, shift_ms } = wanted;
+  const { detection, shift_ms } = { ...settings, ...wanted };
   const step = useStep();
   const detects = !isSameDetection(detection, settings.detection);
   const isExtracting = recording.state === "extracting";
@@ -75,7 +80,7 @@ function Settings(props: Props & { wanted: Wanted; setWanted(wanted: Wanted): vo
       {source.gaze && (
         <DetectionForm
           {...{ source, presets, detection }}
-          onChange={(chosen) => setWanted({ detection: chosen, shift_ms })}
+          onChange={(chosen) => setWanted({ ...wanted, detection: chosen })}
         />
       )}
       <div className="pair">
@@ -83,13 +88,14 @@ function Settings(props: Props & { wanted: Wanted; setWanted(wanted: Wanted): vo
           label="Shift gaze in time by"
           unit="ms"
           value={shift_ms}
-          onChange={(ms) => setWanted({ detection, shift_ms: ms ?? 0 })}
+          onChange={(ms) => setWanted({ ...wanted, shift_ms: ms ?? 0 })}
         />
         <small>If the gaze runs ahead of the video, give a positive shift. Events move with it, and labels stay.</small>
       </div>
+      {!detects && shift_ms !== settings.shift_ms && <StaleWarning projectId={scene.project.id} />}
       {isExtracting && <Warnings texts={["These can be changed once all pictures are extracted."]} />}
       {source.pending?.state === "failed" && <Warnings texts={[`The last change failed. ${source.pending.error}`]} />}
-      <ErrorText error={step.error} />
+      <ErrorText error={step.error && new Error(withLabels(step.error.message, detection))} />
       <footer>
         {source.pending && (
           <Button onClick={() => step.mutate(() => dropRevision(path))}>
@@ -128,6 +134,7 @@ function Underway(props: Props & { pending: PendingRevision; isSaved: boolean })
         {settings.detection && <small>{describeParameters(settings.detection)}</small>}
       </div>
       {effect && <Proposal scene={scene} effect={effect} />}
+      {effect && <StaleWarning projectId={scene.project.id} />}
       <ErrorText error={step.error} />
       <footer>
         <small className="spacer">

@@ -24,7 +24,7 @@ export function DetectionForm({ source, presets, detection, onChange }: Props) {
             {Object.entries(presets).map(([name, preset]) => (
               <option key={name} value={name}>
                 Detect as {presetTitle(name)}
-                {isSameDetection(preset, source.vendor_detection) && " (default)"}
+                {isSameDetection(preset, source.vendor_detection) && " – default"}
               </option>
             ))}
             {chosen === OWN && <option value={OWN}>Detect with your own values</option>}

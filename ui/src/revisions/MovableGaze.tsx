@@ -34,7 +34,7 @@ export function MovableGaze({ state: { scene, selection, assistance, correction 
   const percent = (share: number) => `${100 * share}%`;
   return (
     <>
-      {(from.x !== to.x || from.y !== to.y) && (
+      {correction.isMoved && (
         <svg className="gaze-trail" role="img" aria-label="Where the gaze was">
           <line x1={percent(from.x)} y1={percent(from.y)} x2={percent(to.x)} y2={percent(to.y)} />
           <circle cx={percent(from.x)} cy={percent(from.y)} r={4} />

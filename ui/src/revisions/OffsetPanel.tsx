@@ -1,15 +1,16 @@
 import { Check, Trash2 } from "lucide-react";
-import { type CSSProperties, type KeyboardEvent, useMemo } from "react";
+import { type KeyboardEvent, useMemo } from "react";
 import type { GazeOffset } from "../api/types";
 import { IconButton, Name } from "../components/controls";
 import { keyText } from "../components/Keycap";
 import { NumberField } from "../components/NumberField";
 import { Warnings } from "../components/Warnings";
 import { countOf } from "../format";
-import { Picture } from "../labelling/Picture";
+import { StaleWarning } from "../review/check/StaleWarning";
 import { CommandButton } from "../workspace/CommandButton";
 import { countWithin, describeSpan, intervalsAt, midpointMs, spanOf, spanOfSelection } from "../workspace/spans";
 import type { WorkspaceState } from "../workspace/useWorkspace";
+import { Loupe } from "./Loupe";
 import { type Draft, describeOffset, type Scope } from "./offsets";
 import { WHOLE_RECORDING } from "./useCorrection";
 
@@ -35,7 +36,9 @@ export function OffsetPanel({ state, draft }: Props) {
 
   return (
     <aside className="inspector" aria-label="Gaze offset" onKeyDown={onKeyDown}>
-      <Loupe state={state} />
+      <div className="crop">
+        <Loupe state={state} />
+      </div>
       <div className="offset">
         <h2>Gaze offset</h2>
         <small>
@@ -59,6 +62,7 @@ export function OffsetPanel({ state, draft }: Props) {
         <Scopes state={state} draft={draft} />
         <small>Moves {countOf(movedCount, "fixation")}. Their labels stay.</small>
         {!correction.isMovable && <Warnings texts={["The fixation on screen is not one of them."]} />}
+        <StaleWarning projectId={scene.project.id} />
         {correction.obstacle && <Warnings texts={[correction.obstacle]} />}
         {correction.offsets.length > 0 && <h3>Applied so far. They add up.</h3>}
         <ul aria-label="Applied offsets">
@@ -78,19 +82,6 @@ export function OffsetPanel({ state, draft }: Props) {
   );
 }
 
-/** The still, magnified around the moved gaze. The stored crop is of where the gaze was. */
-function Loupe({ state: { scene, pictures, correction } }: { state: WorkspaceState }) {
-  const { width_px, height_px } = scene.recording;
-  const [x, y] = [correction.gaze.xPx / width_px, correction.gaze.yPx / height_px];
-  const style = { "--ratio": width_px / height_px, "--x": x, "--y": y } as CSSProperties;
-  return (
-    <div className="crop loupe" data-state={pictures.state} style={style}>
-      <Picture bitmap={pictures.still} label="Around the moved gaze" />
-      {pictures.still && <div className="gaze" />}
-    </div>
-  );
-}
-
 /** The intervals on offer are those of the fixation on screen, as a recording can have thousands. */
 function Scopes({ state: { scene, selection, correction }, draft }: Props) {
   const around = intervalsAt(scene.intervals, midpointMs(scene.fixations, selection.focus));
@@ -102,7 +93,7 @@ function Scopes({ state: { scene, selection, correction }, draft }: Props) {
     selected,
   ];
   const titleOf = (scope: Scope) =>
-    isWhole(scope) ? "Whole recording" : (scope.name ?? (scope === selected ? "Selection" : "Range"));
+    isWhole(scope) ? "Whole recording" : (scope.name ?? (scope === selected ? "Selection" : "Chosen range"));
   return (
     <fieldset className="options" aria-label="Apply to">
       {[...new Map(scopes.map((scope) => [keyOfScope(scope), scope]))].map(([key, scope]) => (

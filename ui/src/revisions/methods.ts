@@ -9,7 +9,7 @@ type Parameters<Of extends Method> = Record<
 >;
 
 const min_ms = { label: "Shortest fixation", unit: "ms" };
-const min_confidence = { label: "Confidence above" };
+const min_confidence = { label: "Sample confidence over" };
 const JOINING = {
   join_gap_ms: { label: "Join over gaps up to", unit: "ms" },
   join_deg: { label: "Join if no further than", unit: "°" },
@@ -63,6 +63,14 @@ export function parametersOf(detection: Detection) {
   const values: Record<string, unknown> = detection;
   const parameters: Record<string, Parameter> = METHODS[detection.method].parameters;
   return Object.entries(parameters).map(([name, rest]) => ({ name, value: values[name] as number | null, ...rest }));
+}
+
+/** The server names a refused value by its path. This puts the form's label in its place. */
+export function withLabels(message: string, detection: Detection | null) {
+  return message.replace(/settings\.detection\.\w+\.?(\w*): /g, (_, name) => {
+    const parameter = detection && parametersOf(detection).find((other) => other.name === name);
+    return parameter ? `${parameter.label}: ` : "";
+  });
 }
 
 /** Null stands for the vendor's own fixations. */

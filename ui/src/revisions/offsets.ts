@@ -8,6 +8,12 @@ export type Scope = Span & { name: string | null };
 export type Draft = Point & { scope: Scope };
 type Revised = Pick<FixationSource, "settings" | "pending">;
 
+export const ZERO: Point = { xPx: 0, yPx: 0 };
+
+export function isZero({ xPx, yPx }: Point) {
+  return xPx === 0 && yPx === 0;
+}
+
 export function plus(a: Point, b: Point, times = 1): Point {
   return { xPx: a.xPx + times * b.xPx, yPx: a.yPx + times * b.yPx };
 }
@@ -20,7 +26,7 @@ export function offsetOf({ xPx, yPx, scope }: Draft): GazeOffset {
 export function totalAt(offsets: GazeOffset[], ms: number) {
   return offsets
     .filter((offset) => holds(spanOf(offset), ms))
-    .reduce((sum, { x_px, y_px }) => plus(sum, { xPx: x_px, yPx: y_px }), { xPx: 0, yPx: 0 });
+    .reduce((sum, { x_px, y_px }) => plus(sum, { xPx: x_px, yPx: y_px }), ZERO);
 }
 
 /** Whether other fixations are on their way, or wait for a decision. */

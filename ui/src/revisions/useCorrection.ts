@@ -4,7 +4,17 @@ import type { GazeOffset } from "../api/types";
 import { fixationAt, type Scene } from "../workspace/scene";
 import type { Selection } from "../workspace/selection";
 import { ALL_TIME, holds, midpointMs, spanOfSelection } from "../workspace/spans";
-import { type Draft, isDetectingAgain, latestSettings, offsetOf, type Point, plus, previewAt } from "./offsets";
+import {
+  type Draft,
+  isDetectingAgain,
+  isZero,
+  latestSettings,
+  offsetOf,
+  type Point,
+  plus,
+  previewAt,
+  ZERO,
+} from "./offsets";
 import { startRevision } from "./requests";
 
 const NUDGES_ACROSS = 400;
@@ -25,25 +35,26 @@ export function useCorrection(scene: Scene, selection: Selection) {
   const removing = useMutation({ mutationFn: save });
   const obstacle = obstacleIn(scene);
   const isFree = !obstacle && !adding.isPending && !removing.isPending;
-  const canApply = isFree && draft !== null && (draft.xPx !== 0 || draft.yPx !== 0);
+  const canApply = isFree && draft !== null && !isZero(draft);
 
   // Once the server has the draft among its offsets, it must not be added a second time.
   const isTakenOver = adding.isPending && settings.offsets.length === adding.variables.length;
   const shiftAt = (ms: number) => previewAt(scene.source, isTakenOver ? null : draft, ms);
   const focusMs = midpointMs(scene.fixations, selection.focus);
-  const gaze = plus(fixationAt(scene, selection.focus), shiftAt(focusMs));
+  const shift = shiftAt(focusMs);
+  const gaze = plus(fixationAt(scene, selection.focus), shift);
   const isMovable = !draft || holds(draft.scope, focusMs);
 
   function change(edit: (current: Draft) => Partial<Draft>) {
     setDraft((known) => {
       const run = { ...spanOfSelection(scene.fixations, selection), name: null };
-      const current = known ?? { xPx: 0, yPx: 0, scope: selection.anchor === selection.focus ? WHOLE_RECORDING : run };
+      const current = known ?? { ...ZERO, scope: selection.anchor === selection.focus ? WHOLE_RECORDING : run };
       return { ...current, ...edit(current) };
     });
   }
 
   function moveTo(target: Point) {
-    const { xPx, yPx } = plus(draft ?? { xPx: 0, yPx: 0 }, plus(target, gaze, -1));
+    const { xPx, yPx } = plus(draft ?? ZERO, plus(target, gaze, -1));
     change(() => ({ xPx: Math.round(xPx), yPx: Math.round(yPx) }));
   }
 
@@ -59,6 +70,7 @@ export function useCorrection(scene: Scene, selection: Selection) {
     isFree,
     canApply,
     gaze,
+    isMoved: !isZero(shift),
     isMovable,
     shiftAt,
     change,

@@ -4,6 +4,7 @@ import { Name } from "../components/controls";
 import { countOf, formatChance, formatCount } from "../format";
 import { Palette } from "../labelling/Palette";
 import { Picture } from "../labelling/Picture";
+import { Loupe } from "../revisions/Loupe";
 import { Badge } from "./Badge";
 import { CommandButton } from "./CommandButton";
 import { Reasons } from "./Reasons";
@@ -27,6 +28,7 @@ export function Inspector({ state }: { state: WorkspaceState }) {
       <div className="crop" data-state={pictures.state}>
         <Picture bitmap={pictures.crop} label={`Crop of fixation ${fixationAt(scene, selection.focus).vendorId}`} />
         {pictures.crop && <div className="gaze" data-level={mark?.level} />}
+        {state.correction.isMoved && <Loupe state={state} />}
         {assistance.hasNewer && <CommandButton command="showNewer" icon={RefreshCw} text="Newer suggestion" />}
       </div>
       <Verdict state={state} />

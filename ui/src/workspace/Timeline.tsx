@@ -9,7 +9,7 @@ import { CommandButton } from "./CommandButton";
 import { type Drawing, drawDetail, drawOverview } from "./drawTimeline";
 import { fixationAt, type Scene } from "./scene";
 import { indexAtTime, moveTo } from "./selection";
-import { joined, placeIn, type Span, spanOfSelection, timeUnder } from "./spans";
+import { joined, placeIn, type Span, spanOf, spanOfSelection, timeUnder } from "./spans";
 import type { WorkspaceState } from "./useWorkspace";
 
 const DETAIL_MS = 15_000;
@@ -27,15 +27,16 @@ function useDetailSpan(focusMs: number, totalMs: number, held: boolean): Span {
 }
 
 export function Timeline({ state }: { state: WorkspaceState }) {
-  const { scene, selection, startMark } = state;
+  const { scene, selection, startMark, dialog } = state;
   const { data: events = NO_EVENTS } = useQuery(eventsQuery(scene.path, scene.recording.revision));
   const totalMs = Math.max(scene.recording.duration_ms, fixationAt(scene, scene.count - 1).endMs, 1);
   const whole = useMemo(() => ({ fromMs: 0, untilMs: totalMs }), [totalMs]);
   const [dragging, setDragging] = useState(false);
   const detail = useDetailSpan(fixationAt(scene, selection.focus).startMs, totalMs, dragging);
   const selected = spanOfSelection(scene.fixations, selection);
-  const marked = (view: Span) =>
-    startMark && <i className="marked" style={placeIn(view, joined(startMark, selected))} />;
+  const sketch = typeof dialog === "object" && dialog && "interval" in dialog && spanOf(dialog.interval);
+  const markedSpan = sketch || (startMark && joined(startMark, selected));
+  const marked = (view: Span) => markedSpan && <i className="marked" style={placeIn(view, markedSpan)} />;
   const firstTickMs = Math.ceil(detail.fromMs / TICK_MS) * TICK_MS;
   const ticksMs = Array.from(
     { length: Math.round((detail.untilMs - firstTickMs) / TICK_MS) },

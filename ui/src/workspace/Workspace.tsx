@@ -9,9 +9,10 @@ import { OffsetPanel } from "../revisions/OffsetPanel";
 import { TopBar } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
 import { SaveState } from "../writes/Saving";
-import { labelSelection, run } from "./actions";
+import { run } from "./actions";
 import { CommandButton } from "./CommandButton";
 import { Dialogs } from "./Dialogs";
+import { labelSelection } from "./deciding";
 import { FixationList } from "./FixationList";
 import { Inspector } from "./Inspector";
 import { COMMANDS } from "./keys";
@@ -86,9 +87,11 @@ const Bar = memo(function Bar({ scene, labelledCount, automaticCount, canUndo, c
             <Meter label="Labelled" value={labelledCount} automatic={automaticCount} total={total} />
             <span>
               <b>{formatCount(labelledCount)}</b> of {formatCount(total)} labelled{automaticNote(automaticCount)}
+            </span>
+            <span>
+              {formatShare(labelledCount / (total || 1))}
               {excludedNote(scene.excluded.size)}
             </span>
-            <span>{formatShare(labelledCount / (total || 1))}</span>
           </div>
           <SaveState />
           <div className="row tight">

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Hourglass, TriangleAlert } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useRef } from "react";
 import { Link } from "wouter";
 import { useNotices } from "../api/notices";
 import { aoisQuery, projectQuery, recordingsQuery } from "../api/queries";
@@ -11,6 +11,7 @@ import { countOf } from "../format";
 import { canBeOpened } from "../project/progress";
 import { Page, Pending } from "../shell/Page";
 import { projectRoute } from "../shell/routes";
+import { useOnChange } from "../useOnChange";
 import { useOpened } from "./useOpened";
 import { Workspace } from "./Workspace";
 
@@ -31,13 +32,10 @@ function Opened({ project, recording, aois }: { project: Project; recording: Rec
   const { opened, error } = useOpened(project, recording, aois);
   const placeMs = useRef<number | null>(null);
   // An offset keeps the fixations' ids, and so the selection and the undo history. A detection starts them afresh.
-  const [firstId, count] = [opened?.scene.fixations.ids[0], opened?.scene.count];
-  const shownId = useRef(firstId);
-  useEffect(() => {
-    if (count && shownId.current && shownId.current !== firstId)
-      toast(`The fixations were replaced. The recording now has ${countOf(count, "fixation")}.`);
-    shownId.current = firstId;
-  }, [firstId, count]);
+  const [firstId, count] = [opened?.scene.fixations.ids[0], opened?.scene.count ?? 0];
+  useOnChange(firstId, () =>
+    toast(`The fixations were replaced. The recording now has ${countOf(count, "fixation")}.`),
+  );
   return opened ? <Workspace key={firstId} {...opened} placeMs={placeMs} /> : <Pending error={error} />;
 }
 

@@ -1,92 +1,17 @@
 import { navigate } from "wouter/use-browser-location";
 import { dismissToasts } from "../components/Toasts";
-import { countOf } from "../format";
 import { sketchOf } from "../intervals/IntervalDialog";
-import { decisionMs, NOT_SEEN } from "../labelling/seen";
 import { setGreenFrom, usePreferences } from "../preferences";
 import { modelRoute, reviewRoute, workspaceRoute } from "../shell/routes";
+import { clear, confirm, NEEDS_ASSISTANCE, reverse } from "./deciding";
 import { COMMANDS, type Command } from "./keys";
-import { awaitsPicture, fixationAt } from "./scene";
-import { bounds, moveTo, selectedPositions, single } from "./selection";
+import { fixationAt } from "./scene";
+import { moveTo, single } from "./selection";
 import { joined, spanOfSelection } from "./spans";
-import { isTooFresh } from "./suggestions";
-import type { Direction } from "./undo";
-import type { Decision } from "./useLabels";
 import type { WorkspaceState } from "./useWorkspace";
 
 const PAGE_SIZE = 10;
 const TRUST_STEP = 0.01;
-const NEEDS_ASSISTANCE = "This key is for suggestions. Switch on Assisted mode to get them.";
-
-type Choice = { position: number; aoiId: number | null };
-
-function objectionTo({ scene, selection, correction }: WorkspaceState, choices: Choice[]) {
-  if (correction.draft) return "Not labelled: apply the gaze offset first, or close it with Esc.";
-  if (choices.length === 0) return "Not labelled: the selection is excluded.";
-  const positions = [selection.focus, ...choices.map(({ position }) => position)];
-  return positions.some((position) => awaitsPicture(scene, position))
-    ? "Not labelled: a picture is still to come."
-    : null;
-}
-
-/** The one way to a label, so that none is given unseen. */
-function decide(state: WorkspaceState, wanted: Choice[], singleSource: Decision["source"]) {
-  const choices = wanted.filter(({ position }) => !state.scene.excluded.has(position));
-  const [objection, seenSinceMs] = [objectionTo(state, choices), state.seenSinceMs.current];
-  state.setPlayback("still");
-  if (objection || seenSinceMs === null) {
-    state.showHint(objection ?? (state.playback === "play" ? "Paused. Press again to label this fixation." : NOT_SEEN));
-    return false;
-  }
-  // Of a run, only the fixation in focus was seen.
-  const source = choices.filter(({ aoiId }) => aoiId !== null).length > 1 ? "bulk" : singleSource;
-  const assisted = state.assistance.confirmable.length + state.assistance.automatic.length > 0;
-  state.labelling.give(choices, { source, decision_ms: decisionMs(seenSinceMs), assisted });
-  state.showHint(null);
-  return true;
-}
-
-function advance({ scene, selection, select, showHint }: WorkspaceState) {
-  if (!usePreferences.getState().autoAdvance) return;
-  const { last } = bounds(selection);
-  let next = last + 1;
-  while (scene.excluded.has(next)) next++;
-  select(single(next < scene.count ? next : last));
-  if (next === scene.count) showHint("That was the last fixation.");
-  else if (next > last + 1) showHint(`Passed over ${countOf(next - last - 1, "excluded fixation")}.`);
-}
-
-export function labelSelection(state: WorkspaceState, aoiId: number) {
-  const choices = selectedPositions(state.selection).map((position) => ({ position, aoiId }));
-  if (decide(state, choices, "typed")) advance(state);
-}
-
-function confirm(state: WorkspaceState) {
-  const { confirmable, automatic } = state.assistance;
-  const choices = [...confirmable, ...automatic].sort((a, b) => a.position - b.position);
-  const nowMs = performance.now();
-  if (choices.length === 0)
-    state.showHint(state.scene.project.assisted ? "No suggestion to confirm here." : NEEDS_ASSISTANCE);
-  else if (confirmable.some((suggestion) => isTooFresh(suggestion, nowMs))) {
-    state.showHint("This suggestion has just changed. Check it, then press Space again.");
-  } else if (decide(state, choices, "confirmed")) advance(state);
-}
-
-function clear(state: WorkspaceState) {
-  const labelled = selectedPositions(state.selection).filter(state.labelling.aoiAt);
-  const choices = labelled.map((position) => ({ position, aoiId: null }));
-  if (choices.length === 0) state.showHint("No label to clear here.");
-  else decide(state, choices, "typed");
-}
-
-function reverse(state: WorkspaceState, direction: Direction) {
-  const changes = state.labelling.reverse(direction);
-  if (!changes) return state.showHint(`Nothing to ${direction}.`);
-  const [first, last] = [changes[0], changes.at(-1)];
-  if (!first || !last) return state.showHint("Left as it is: the label has changed since.");
-  state.select({ anchor: last.position, focus: first.position });
-  state.showHint(`${direction === "undo" ? "Undone" : "Redone"} for ${countOf(changes.length, "fixation")}.`);
-}
 
 function move({ scene, selection, select }: WorkspaceState, steps: number, extend = false) {
   select(moveTo(selection, selection.focus + steps, scene.count, extend));
@@ -119,7 +44,8 @@ function markStart({ scene, selection, setStartMark, showHint }: WorkspaceState)
   showHint("Start marked. Go to the last fixation of the interval, and press ].");
 }
 
-function markEnd({ scene, selection, startMark, openDialog }: WorkspaceState) {
+function markEnd({ scene, selection, startMark, openDialog, showHint }: WorkspaceState) {
+  showHint(null);
   const selected = spanOfSelection(scene.fixations, selection);
   openDialog({ interval: sketchOf(joined(startMark ?? selected, selected)) });
 }
