@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import Field, model_validator
 
-from gazenote.schemas.base import Count, Id, Input, Name, Output, Prose, Time
+from gazenote.schemas.base import Id, Input, Name, Output, Prose, Time
 from gazenote.schemas.labels import FileQuery
 
 IntervalKind = Literal["trial", "exclusion"]
@@ -67,10 +67,6 @@ class IntervalSpan(Output):
 
 class Interval(IntervalSpan):
     id: int
-
-
-class IntervalsQuery(Input):
-    revision: Count | None = Field(None, description="With it, another revision of the recording is not found.")
 
 
 class RecordingIntervals(Output):

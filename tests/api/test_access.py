@@ -15,6 +15,7 @@ def document(stack):
 
 
 def requests_of(document, **ids):
+    ids = {"interval_id": 1} | ids
     for path, operations in document["paths"].items():
         filled = re.sub(r"\{(\w+)\}", lambda m: str(ids.get(m[1], uuid4() if m[1].endswith("_id") else 1)), path)
         yield from ((method, filled) for method in operations)
@@ -71,12 +72,17 @@ def test_another_team_cannot_copy_a_projects_examples(stack, project, outsider):
 def test_one_projects_things_are_not_reached_through_another(stack, study, document):
     other = stack.client.project(uuid4().hex, create=True)
     recording_id = study.project.recording("r1").id
+    span = {"kind": "trial", "name": "taken", "start_ms": 0, "end_ms": 1}
     for method, path in requests_of(document, project_id=other.id, recording_id=recording_id, aoi_id=study.cup):
         if str(recording_id) in path or f"/aois/{study.cup}" in path:
-            assert stack.http.request(method, stack.url + path, json={"name": "taken"}).status_code == 404, path
+            body = {"revisions": {"settings": {}}, "intervals": span}.get(path.split("/")[-1], {"name": "taken"})
+            assert stack.http.request(method, stack.url + path, json=body).status_code == 404, path
+    for route, wish in ("from-events", {"start": "go"}), ("exclude-outside", {}):
+        body = wish | {"recording_id": str(recording_id)}
+        assert stack.http.post(f"{other.path}/intervals/{route}", json=body).status_code == 404
     write = study.label_write(other.aoi("background").id, 0)
     (result,) = stack.http.post(f"{other.path}/writes", json={"writes": [write]}).json()["results"]
-    assert "none of this project's" in result["refusal"]
+    assert "not in this project" in result["refusal"]
     assert study.project.recording("r1").labelled_count == 0
 
 

@@ -36,6 +36,8 @@ def test_kinds_and_names_can_be_left_out():
         ("trial", "trial 2"),
         ("trial", "trial 1"),
     ]
+    other_words = "recording,type,trial,start_ms,end_ms\n007,exclude,a,1,2\n007,congruent,b,3,4\n"
+    assert [span[:2] for span in read(other_words)] == [("exclusion", "a"), ("trial", "b")]
     with_reason = "recording,start_ms,end_ms,reason\n007,1,2,walking in\n"
     assert read(with_reason, "exclusion") == [("exclusion", "walking in", "walking in", 1, 2)]
     with pytest.raises(BadInput, match="row 2: it is not clear whether"):

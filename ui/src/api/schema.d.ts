@@ -4685,7 +4685,7 @@ export interface operations {
     get_recording_intervals: {
         parameters: {
             query?: {
-                revision?: number | null;
+                revision?: number;
             };
             header?: never;
             path: {

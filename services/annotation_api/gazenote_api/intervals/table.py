@@ -17,6 +17,7 @@ from gazenote_api.store.intervals import Span
 MAX_BYTES = 64 * 2**20
 
 _TIMES = "start_ms", "end_ms"
+_OPTIONAL = "kind", "type", "name", "trial", "reason"
 _KINDS: dict[str, IntervalKind] = {
     **dict.fromkeys(["trial", "trials"], "trial"),
     **dict.fromkeys(["exclusion", "exclusions", "exclude", "excluded"], "exclusion"),
@@ -25,8 +26,7 @@ _BLANKS = {"NA", "NaN", "nan", "#N/A"}  # as R, MATLAB, NumPy and spreadsheets w
 
 
 def read(data: bytes, name: str) -> Table:
-    optional = ["kind", "name", "reason"]
-    table = read_table(io.BytesIO(data), name, ["recording", *_TIMES], optional=optional, max_rows=MAX_INTERVALS)
+    table = read_table(io.BytesIO(data), name, ["recording", *_TIMES], optional=_OPTIONAL, max_rows=MAX_INTERVALS)
     return table.with_decimal_points(*_TIMES)
 
 
@@ -44,11 +44,12 @@ def spans_in(table: Table, recording_ids: Mapping[str, UUID], kind: IntervalKind
 
 
 def _span(table: Table, row: int, usual_kind: IntervalKind | None, start_ms: float, end_ms: float) -> Span:
-    kind_cell, name, reason = (
-        unescape(table.columns[column][row]) if column in table.columns else "" for column in ("kind", "name", "reason")
+    kind_cell, type_cell, name, trial, reason = (
+        unescape(table.columns[column][row]) if column in table.columns else "" for column in _OPTIONAL
     )
-    reason = "" if reason in _BLANKS else reason
-    kind = _KINDS.get(kind_cell.casefold()) if kind_cell else usual_kind
+    name, reason = name or trial, "" if reason in _BLANKS else reason
+    # A column `type` may as well hold the trials' conditions.
+    kind = _KINDS.get(kind_cell.casefold()) if kind_cell else _KINDS.get(type_cell.casefold(), usual_kind)
     if kind is None and kind_cell:
         raise table.problem(row, f"kind is “{kind_cell}”, but must be trial or exclusion.")
     if kind is None and (reason or "kind" in table.columns):

@@ -160,15 +160,13 @@ async def _recordings(db: Db, project_id: UUID) -> list[Record]:
 
 async def trials(db: Db, study: Survey) -> Ints:
     """[trial, 2]: each one's first row, and the row after its last."""
-    rows = await db.fetch(
+    packed = await db.fetchval(
         """
-        SELECT (
-            SELECT string_agg(int8send(start + first_position) || int8send(start + stop_position), '') FROM intervals
-            WHERE recording_id = r.id AND kind = 'trial'
-        ) FROM unnest($1::uuid[], $2::int[], $3::bigint[]) surveyed(id, revision, start)
-        JOIN recordings r USING (id, revision)
+        SELECT string_agg(int8send(start + first_position) || int8send(start + stop_position), '')
+        FROM unnest($1::uuid[], $2::int[], $3::bigint[]) surveyed(id, revision, start)
+        JOIN recordings r USING (id, revision) JOIN intervals ON recording_id = r.id AND kind = 'trial'
         """,
         *([recording[column] for recording in study.recordings] for column in ("id", "revision")),
         study.starts[:-1].tolist(),
     )
-    return np.frombuffer(b"".join(packed or b"" for (packed,) in rows), ">i8").reshape(-1, 2).astype(np.int64)
+    return np.frombuffer(packed or b"", ">i8").reshape(-1, 2).astype(np.int64)

@@ -12,13 +12,11 @@ from gazenote.schemas import (
     IntervalIds,
     IntervalImportQuery,
     IntervalOutcome,
-    IntervalsQuery,
     NewInterval,
     Notice,
     RecordingIntervals,
 )
 from gazenote_api import export
-from gazenote_api.errors import NotFound
 from gazenote_api.intervals import conduct, table
 from gazenote_api.store import exclusions, intervals, projects, recordings
 from gazenote_api.store.database import Db
@@ -40,13 +38,10 @@ def _change(
 
 
 @routes.on("GET", RECORDING + "/intervals")
-async def get_recording_intervals(
-    call: Call, project_id: UUID, recording_id: UUID, query: IntervalsQuery
-) -> RecordingIntervals:
+async def get_recording_intervals(call: Call, project_id: UUID, recording_id: UUID) -> RecordingIntervals:
     """A recording's trials and exclusions, and the fixations that are excluded."""
     async with call.backend.snapshot() as db:
-        if query.revision not in (None, (await recordings.keys(db, project_id, recording_id)).revision):
-            raise NotFound("revision")
+        await recordings.keys(db, project_id, recording_id)
         return RecordingIntervals(
             intervals=await intervals.of_recording(db, project_id, recording_id),
             excluded_positions=(await exclusions.of_recording(db, recording_id)).tolist(),
