@@ -4,10 +4,11 @@ from tests.browser.driver import Workspace, stored_labels
 from tests.videos import read_frame_number, write_plain_recording
 
 
-def test_labelling_starts_on_the_first_pictures_and_waits_for_the_others(page, project, stack, add_recording):
+def test_labelling_starts_on_the_first_pictures_and_waits_for_the_others(page, project, stack, tmp_path):
     project.configure(assisted=False)
     project.add_aoi("cup")
-    add_recording(5)
+    fixations = [(n + 1, 300 * n, 300 * n + 200, 160 if n < 4 else 900, 150) for n in range(5)]
+    project.import_recordings(write_plain_recording(tmp_path / "walk", range(0, 1500, 100), fixations))
     recording = project.recording("walk")
 
     def have_extracted(count, state="extracting"):
@@ -43,11 +44,8 @@ def test_labelling_starts_on_the_first_pictures_and_waits_for_the_others(page, p
     expect(page.locator(".frame")).to_contain_text("The video has no picture for this fixation")
     workspace.expect_labels(["cup", None, "cup", None])
 
-
-def test_the_list_folds_warnings_and_changes_a_pseudonym(page, project, tmp_path):
-    project.import_recordings(write_plain_recording(tmp_path / "wide", [0, 100, 200], [(1, 0, 200, 900, 100)]))
     page.goto(project.path)
-    page.get_by_role("button", name="Edit wide").click()
+    page.get_by_role("button", name="Edit walk").click()
     page.get_by_label("Participant").fill("Pilot 7")
     page.keyboard.press("Enter")
     expect(page.locator(".about")).to_have_text("Pilot 7 · plain")

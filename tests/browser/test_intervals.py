@@ -93,7 +93,7 @@ def test_trials_come_from_a_drag_from_events_and_from_a_table(workspace, page, p
 
     page.get_by_role("button", name="From a table").click()
     table = {"name": "trials.csv", "mimeType": "text/csv", "buffer": b"recording,name,start_ms,end_ms\nwalk,C,900,1100"}
-    dialog.get_by_label("Table").set_input_files(table)
+    dialog.locator("input[type=file]").set_input_files(table)
     add("1 new interval")
     page.get_by_role("button", name="Exclude all outside the trials").click()
     add("4 new intervals")

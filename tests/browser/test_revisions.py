@@ -118,7 +118,7 @@ def test_detecting_again_shows_the_lost_labels_first_and_every_tab_follows(works
     expect(dialog).to_contain_text("6 fixations in place of 5")
 
 
-def test_a_shift_in_time_needs_no_preview_and_a_failed_one_is_reported(workspace, page):
+def test_a_shift_needs_no_preview_and_the_review_follows_each_revision(workspace, page, project):
     def shift(ms):
         workspace.press("Control+d")
         page.get_by_label("Shift gaze in time").fill(str(ms))
@@ -131,14 +131,12 @@ def test_a_shift_in_time_needs_no_preview_and_a_failed_one_is_reported(workspace
     expect(page.locator(".readout")).to_contain_text("Frame 2")
     expect(page.locator(".revision-line")).to_be_empty()
 
-
-def test_the_review_lets_go_of_a_replaced_revision(workspace, page, project):
     project.label(dict(zip(project.fixations("walk").ids[2:4], ["cup", "book"], strict=True)))
     project.wait()
     page.goto(f"{project.path}/review/teach")
     review = Review(page, project, {})
     review.look_at_item()
-    with page.expect_response("**/crops/*?revision=2"):
+    with page.expect_response("**/crops/*?revision=4"):
         project.revisions.add_offset("walk", GazeOffset(x_px=5, y_px=0))
 
     project.revisions.apply("walk", project.revisions.detect("walk", DETECTION_PRESETS["tobii-attention"]))

@@ -16,7 +16,8 @@ export function refreshingAfter(topic: Notice["topic"]) {
 }
 
 function catchUp(projectId: string, { topic, recording_id }: Notice) {
-  void refresh(topicKey(projectId, topic, topic === "recordings" ? null : recording_id));
+  const isListedWhole = topic === "recordings" || topic === "intervals";
+  void refresh(topicKey(projectId, topic, isListedWhole ? null : recording_id));
   if (topic === "everything") void refresh(topicKey(projectId, "services"));
   if (topic === "aois") void refresh(topicKey(projectId, "checks"));
   if (["labels", "suggestions", "project", "recordings"].includes(topic)) void refresh(reviewKey(projectId));

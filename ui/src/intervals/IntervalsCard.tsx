@@ -3,7 +3,7 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { projectUrl } from "../api/client";
 import type { Interval, Project } from "../api/types";
-import { Button, Card, Field } from "../components/controls";
+import { Button, Card, Field, FileButton } from "../components/controls";
 import { FormDialog } from "../components/Dialog";
 import { countOf } from "../format";
 import { StaleWarning } from "../review/check/StaleWarning";
@@ -78,13 +78,12 @@ function FromTable({ projectId, onClose }: DialogProps) {
         like <code>kind</code>, <code>name</code> and <code>reason</code>. Times count from the video’s first frame.
       </p>
       <div className="pair">
-        <Field label="Table">
-          <input
-            type="file"
-            accept=".csv,.tsv,.txt"
-            onChange={({ target }) => choose(target.files?.[0] && { file: target.files[0], moment: nextMoment() })}
-          />
-        </Field>
+        <div className="field">
+          <span className="clip">{chosen?.file.name ?? "Table"}</span>
+          <FileButton accept=".csv,.tsv,.txt" onFiles={([file]) => file && choose({ file, moment: nextMoment() })}>
+            Choose a table
+          </FileButton>
+        </div>
         <KindField label="Rows without a kind are" kind={kind} onChange={setKind} />
       </div>
     </BatchDialog>

@@ -4,7 +4,7 @@ import { formatTime, listSome } from "../format";
 import { describeSpan, intervalsAt, placeIn, type Span, spanOf, timeUnder } from "../workspace/spans";
 import type { WorkspaceDialog } from "../workspace/useWorkspace";
 import { sketchOf } from "./IntervalDialog";
-import { IntervalName } from "./Kind";
+import { IntervalName, type Kind } from "./Kind";
 import { snapped, ticksIn } from "./ticks";
 
 const MOST_TICKS = 250;
@@ -84,16 +84,18 @@ export const Lanes = memo(function Lanes(props: Props & { openDialog(dialog: Wor
   );
 });
 
-/** The same without names, for the whole recording. */
+/** The same without names, for the whole recording. As paths, since a thousand elements would slow every paint. */
 export const ThinLane = memo(function ThinLane({ view, intervals, events }: Props) {
+  const x = (ms: number) => (100 * (ms - view.fromMs)) / (view.untilMs - view.fromMs);
+  const bands = (kind: Kind) =>
+    intervals.flatMap((band) => (band.kind === kind ? `M${x(band.start_ms)} 5H${x(band.end_ms)}` : [])).join("");
+  const ticks = ticksIn(view, events, MOST_TICKS).map(({ fromMs }) => `M${x(fromMs)} 0V3`);
   return (
-    <div className="thin-lane" aria-hidden>
-      {inView(intervals, view).map((band) => (
-        <i key={band.id} data-kind={band.kind} style={placeIn(view, spanOf(band))} />
-      ))}
-      {ticksIn(view, events, MOST_TICKS).map((tick) => (
-        <b key={tick.fromMs} style={{ left: placeIn(view, tick).left }} />
-      ))}
-    </div>
+    <svg className="thin-lane" viewBox="0 0 100 7" preserveAspectRatio="none" aria-hidden>
+      <path data-kind="trial" d={bands("trial")} />
+      <path data-kind="ground" d={bands("exclusion")} />
+      <path data-kind="exclusion" d={bands("exclusion")} />
+      <path d={ticks.join("")} />
+    </svg>
   );
 });

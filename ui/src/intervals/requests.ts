@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { answer, api, fileBody } from "../api/client";
 import { refreshingAfter } from "../api/notices";
-import { atRevision, COSTLY, inProject, RECORDING, topicKey } from "../api/queries";
+import { atRevision, inProject, RECORDING, topicKey } from "../api/queries";
 import type { EventPairs, Interval, NewInterval, RecordingPath } from "../api/types";
 
 const PROJECT = "/api/v1/projects/{project_id}";
@@ -22,12 +22,10 @@ export const eventsQuery = (path: RecordingPath, revision: number) =>
     staleTime: Infinity,
   });
 
-/** Every change of intervals sends the project's notice, whereas their own can name one recording. */
 export const projectIntervalsQuery = (projectId: string) =>
   queryOptions({
-    queryKey: [...topicKey(projectId, "project"), "intervals"],
+    queryKey: [...topicKey(projectId, "intervals"), "all"],
     queryFn: () => answer(api.GET(`${PROJECT}/intervals`, inProject(projectId))),
-    meta: COSTLY,
   });
 
 export const eventNamesQuery = (projectId: string) =>

@@ -28,7 +28,7 @@ export function Overall({ report, aois, slipCount }: Props) {
           </Figure>
         </ul>
         {needy.length > 0 && (
-          <p className="to-do">
+          <p className="warning to-do">
             <CircleAlert />
             <span>
               <b>Label more of:</b> {listSome(needy.map(aoiName), NAMED_AOIS)}.
@@ -36,7 +36,7 @@ export function Overall({ report, aois, slipCount }: Props) {
           </p>
         )}
         {slipCount > 0 && (
-          <p className="to-do">
+          <p className="warning to-do">
             <SearchCheck />
             <button type="button" className="link" onClick={goToSlips}>
               Check {countOf(slipCount, "suspected slip")}

@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import { refresh } from "../api/cache";
 import { answer, api } from "../api/client";
 import { refreshingAfter } from "../api/notices";
 import { atRevision, RECORDING, topicKey } from "../api/queries";
@@ -18,10 +19,10 @@ export const sourceQuery = (path: RecordingPath, revision: number) =>
     gcTime: 0,
   });
 
-/** Also after a refusal, whose usual cause is somebody else's change. */
-async function changing(path: RecordingPath, change: Promise<unknown>) {
-  await refreshingAfter("recordings")(path.project_id, Promise.allSettled([change]));
-  await change;
+/** It reads again after a refusal too, whose usual cause is somebody else's change. */
+function changing({ project_id }: RecordingPath, change: Promise<unknown>) {
+  change.catch(() => refresh(topicKey(project_id, "recordings")));
+  return refreshingAfter("recordings")(project_id, change);
 }
 
 export function startRevision({ path, recording, source }: Scene, settings: FixationSettings) {

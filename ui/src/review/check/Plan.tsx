@@ -117,7 +117,7 @@ export function Plan({ aoi }: { aoi: Aoi | undefined }) {
           </div>
         )}
         {warning && (
-          <p className="to-do">
+          <p className="warning to-do">
             <TriangleAlert /> {warning}
           </p>
         )}
