@@ -11,6 +11,9 @@ import pytest
 from gazenote.client import Client
 from gazenote.extraction import ReadTask
 from gazenote.keys import UploadKeys
+from tests.api.test_recordings import upload
+from tests.formats.looks import write_video
+from tests.formats.tobii import pro_lab_rows, write_table
 from tests.sending import MB, Relay, files_of, kept_blobs_of, stored_video, write_large_recording, write_zip
 from tests.stack import eventually
 
@@ -165,6 +168,24 @@ def test_cancelling_while_it_is_read_keeps_only_the_recordings_that_were_read(st
     others = [key for key in kept_blobs_of(stack, project) if str(project.recording("first").id) not in key]
     assert others == [keys.file(list(files).index("first/video.mp4"))]
     assert not stack.sql("SELECT FROM jobs WHERE subject_id = $1", task.id)
+
+
+def test_recordings_of_one_table_go_in_one_upload_under_a_browsers_names(stack, project, tmp_path):
+    study = tmp_path / "study"
+    for shift, (day, names) in enumerate({"mon": ["Rec1", "Rec2", "Lost"], "tue": ["Rec1", "Rec3"]}.items()):
+        rows = [row for n, name in enumerate(names) for row in pro_lab_rows(name, x_shift=10 * shift + n)]
+        write_table(study / day / "data.tsv", rows)
+        for name in names[:2]:
+            write_video(study / day / f"{name}.mp4")
+
+    results = project.import_recordings(study)
+
+    assert sorted(r.name for r in results if not r.error) == ["Rec2", "Rec3", "mon/Rec1", "tue/Rec1"]
+    assert [r.name for r in results if r.error] == ["Lost"]
+    assert len(stack.sql("SELECT FROM uploads WHERE project_id = $1", project.id)) == 2
+    other = stack.client.project(f"{project.name} by browser", create=True)
+    upload(stack, other, {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in study.glob("*/*")})
+    assert [(r.name, r.error) for r in other.recordings()] == [(r.name, r.error) for r in project.recordings()]
 
 
 def test_a_zip_sent_to_the_api_is_told_what_to_do(stack, project):
