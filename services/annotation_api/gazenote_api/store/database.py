@@ -27,6 +27,7 @@ UNAVAILABLE = (
 """What a query raises while PostgreSQL is away."""
 
 _MIGRATIONS = Path(__file__).parent.parent / "migrations"
+_MANY_ROWS = 500
 _MIGRATION_LOCK = 0x67617A65
 
 
@@ -51,6 +52,20 @@ async def is_reachable(pool: Pool) -> bool:
     except (*UNAVAILABLE, TimeoutError):
         return False
     return True
+
+
+@asynccontextmanager
+async def looking_up(db: Db, row_count: int) -> AsyncIterator[None]:
+    """Around a statement that looks up so many rows by their keys, in a transaction.
+
+    A plan that was made, or is made from statistics, from when a table was small reads all of it for each row.
+    """
+    if row_count < _MANY_ROWS:
+        yield
+        return
+    await db.execute("SET LOCAL enable_seqscan = off; DISCARD PLANS")
+    yield
+    await db.execute("SET LOCAL enable_seqscan TO DEFAULT")
 
 
 async def _migrate(url: str) -> None:

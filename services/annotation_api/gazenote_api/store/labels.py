@@ -8,9 +8,30 @@ from asyncpg import Record
 
 from gazenote.schemas import LabelEvent, Labels, LabelSource
 from gazenote_api.store import projects
-from gazenote_api.store.database import Db
+from gazenote_api.store.database import Db, looking_up
 
 MAIN = "main"
+
+_APPEND = """
+    WITH events AS (
+        INSERT INTO label_events (project_id, number, action_key, fixation_id, layer, aoi_id, source, authority,
+            check_number, replaces)
+        SELECT $1, $2 + rank, $3, new.fixation_id, $4, new.aoi_id, new.source,
+            CASE new.source WHEN 'automatic' THEN 'automatic' ELSE 'person' END::label_authority, new.check_number,
+            (SELECT event_number FROM labels WHERE fixation_id = new.fixation_id AND layer = $4)
+        FROM unnest($6::bigint[], $7::bigint[], $8::label_source[], $9::int[])
+            WITH ORDINALITY new(fixation_id, aoi_id, source, check_number, rank)
+        RETURNING *
+    )
+    INSERT INTO labels (fixation_id, layer, project_id, recording_id, position, aoi_id, source, authority,
+        event_number, check_number, excluded)
+    SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number, check_number,
+        f.excluded
+    FROM events JOIN fixations f ON f.id = fixation_id
+    ON CONFLICT (fixation_id, layer) DO UPDATE SET aoi_id = excluded.aoi_id, source = excluded.source,
+        authority = excluded.authority, event_number = excluded.event_number, check_number = excluded.check_number
+    WHERE excluded.authority >= labels.authority OR labels.aoi_id IS NULL OR $5
+"""
 
 
 class NewLabel(NamedTuple):
@@ -49,34 +70,16 @@ async def append(db: Db, action: Action, labels: Sequence[NewLabel], layer: str 
     before = await projects.take_event_numbers(db, action.project_id, len(labels))
     if layer == MAIN and (action.undoes or any(label.source != "automatic" for label in labels)):
         await projects.note_new_examples(db, action.project_id)
-    await db.execute(
-        """
-        WITH events AS (
-            INSERT INTO label_events (project_id, number, action_key, fixation_id, layer, aoi_id, source, authority,
-                check_number, replaces)
-            SELECT $1, $2 + rank, $3, new.fixation_id, $4, new.aoi_id, new.source,
-                CASE new.source WHEN 'automatic' THEN 'automatic' ELSE 'person' END::label_authority, new.check_number,
-                (SELECT event_number FROM labels WHERE fixation_id = new.fixation_id AND layer = $4)
-            FROM unnest($6::bigint[], $7::bigint[], $8::label_source[], $9::int[])
-                WITH ORDINALITY new(fixation_id, aoi_id, source, check_number, rank)
-            RETURNING *
+    async with looking_up(db, len(labels)):
+        await db.execute(
+            _APPEND,
+            action.project_id,
+            before,
+            action.key,
+            layer,
+            action.undoes is not None,
+            *zip(*labels, strict=True),
         )
-        INSERT INTO labels (fixation_id, layer, project_id, recording_id, position, aoi_id, source, authority,
-            event_number, check_number, excluded)
-        SELECT f.id, layer, project_id, f.recording_id, f.position, aoi_id, source, authority, number, check_number,
-            f.excluded
-        FROM events JOIN fixations f ON f.id = fixation_id
-        ON CONFLICT (fixation_id, layer) DO UPDATE SET aoi_id = excluded.aoi_id, source = excluded.source,
-            authority = excluded.authority, event_number = excluded.event_number, check_number = excluded.check_number
-        WHERE excluded.authority >= labels.authority OR labels.aoi_id IS NULL OR $5
-        """,
-        action.project_id,
-        before,
-        action.key,
-        layer,
-        action.undoes is not None,
-        *zip(*labels, strict=True),
-    )
 
 
 async def before_undone(db: Db, undo: Action) -> list[NewLabel]:
