@@ -34,7 +34,7 @@ def measure(stack: Stack, folder: Path, count: int) -> dict[str, float]:
     demo = write_demo(folder, seed=count, recording_count=1, fixations_per_recording=count)
     project = stack.client.project(f"{count} fixations", create=True)
     aoi_ids = {aoi.name: project.add_aoi(aoi.name).id for aoi in demo.aois} | {a.name: a.id for a in project.aois()}
-    times = {"import, until it can be labelled": seconds(lambda: project.import_recordings(*demo.recordings))}
+    times = {"import, until all stills are cut": seconds(lambda: project.import_recordings(*demo.recordings))}
     times["then until all is embedded"] = seconds(
         lambda: eventually(lambda: project.recording("P01").embedded_count == count, timeout_s=3600)
     )
