@@ -71,7 +71,7 @@ def test_the_files_that_a_client_chooses_are_scanned_as_the_same_recording(study
         if found.name in whole:
             assert uploaded.only_recording().fingerprint == whole[found.name]
         elif found.name == "no table":
-            with pytest.raises(BadInput, match=r"no table/video\.mp4 has no fixations\.csv beside it"):
+            with pytest.raises(BadInput, match=r"no table/video\.mp4 has no fixations or gaze beside it"):
                 uploaded.scan()
         else:
             assert found.name in uploaded.only_error()

@@ -2,19 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from gazenote.errors import BadInput
 from gazenote.names import as_text
 from gazenote_extractor.files import Folder
-from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.readers import READERS
 from gazenote_extractor.readers.base import Reader, require_a_video
-from gazenote_extractor.readers.plain import PlainReader, has_plain_fixations
+from gazenote_extractor.readers.plain import PlainReader
 from gazenote_extractor.readers.pupil.exports import is_numbered_export
-from gazenote_extractor.readers.unsupported import UnsupportedReader
+from gazenote_extractor.recognition import recognise, search, walk
 
 
 @dataclass(frozen=True)
@@ -51,18 +50,18 @@ def find_recordings(path: Path) -> list[Found]:
         start = start.parent
     folder = Folder(start, base=(start.parents[1] if is_numbered_export(start) else start).parent)
     if path.is_file():
-        readers = _recognise(folder)
+        readers = recognise(folder)
         of_file = [reader for reader in readers if whole_path in (file.path for file in reader.files)]
         return _named(of_file or list(readers), folder, str(path))
-    return _named(_search(folder), folder, str(path))
+    return _named(search(folder), folder, str(path))
 
 
 def find_uploaded_recordings(path: Path, places: Collection[str] | None = None) -> list[Found]:
     """`path` holds an upload's files, and its own name means nothing to the user. `places` are a scan's."""
     folder = Folder(path, base=path)
     if places is None:
-        return _named(_search(folder), folder, folder.shown)
-    visited = _walk(folder, set())
+        return _named(search(folder), folder, folder.shown)
+    visited = walk(folder, set())
     readers = (reader for inner, own in visited for reader in own or [PlainReader(inner, tables=[])])
     return [Found(_place(reader), reader) for reader in readers if _place(reader) in places]
 
@@ -84,60 +83,6 @@ def _place(reader: Reader) -> str:
     return as_text(reader.root.relative_path + (f"//{reader.name}" if reader.name else ""))
 
 
-def _recognise(folder: Folder) -> Sequence[Reader]:
-    readers: list[type[Reader]] = [PlainReader] if has_plain_fixations(folder) else [*READERS, UnsupportedReader]
-    return next(filter(None, (reader.recognise(folder) for reader in readers)), [])
-
-
-def _search(top: Folder) -> list[Reader]:
-    visited = list(_walk(top, set()))
-    readers = _without_leftovers([reader for _, own in visited for reader in own])
-    # A lone video in a folder beside plain recordings has lost its table. That should not go unnoticed.
-    studies = {reader.root.path.parent for reader in readers if isinstance(reader, PlainReader)}
-    return readers + [
-        PlainReader(folder, tables=[])
-        for folder, own in visited
-        if not own and folder.path.parent in studies and len(folder.scene_videos) == 1
-    ]
-
-
-def _without_leftovers(readers: list[Reader]) -> list[Reader]:
-    """Drops tables above whole recordings, such as a study's export, and what is left of the originals inside one."""
-    whole = {
-        reader.root.path
-        for reader in readers
-        if not isinstance(reader, UnsupportedReader) and any(file.is_video for file in reader.files)
-    }
-    above = {parent for path in whole for parent in path.parents} - whole
-    converted = {r.root.path for r in readers if isinstance(r, PlainReader) and r.root.path in whole}
-    video_sizes = {
-        file.path.stat().st_size for r in readers if r.root.path in converted for file in r.files if file.is_video
-    }
-
-    def is_original(reader: Reader) -> bool:
-        """One with a video of its own is another recording, and must not vanish."""
-        if isinstance(reader, UnsupportedReader):
-            return bool(whole.intersection(reader.root.path.parents))
-        if isinstance(reader, PlainReader) or not converted.intersection(reader.root.path.parents):
-            return False
-        return {file.path.stat().st_size for file in reader.files if file.is_video} <= video_sizes
-
-    return [reader for reader in readers if reader.root.path not in above and not is_original(reader)]
-
-
-def _walk(folder: Folder, seen: set[Path]) -> Iterator[tuple[Folder, Sequence[Reader]]]:
-    if (real_path := folder.path.resolve()) in seen:  # links can form a loop
-        return
-    seen.add(real_path)
-    beat()
-    readers = _recognise(folder)
-    yield folder, readers
-    claimed = {inner for reader in readers for inner in reader.inner_folders}
-    for inner in folder.folders:
-        if inner not in claimed:
-            yield from _walk(inner, seen)
-
-
 def _named(readers: list[Reader], top: Folder, place: str) -> list[Found]:
     if not readers:
         raise _nothing_found(top, place)
@@ -151,7 +96,11 @@ def named_together(found: list[Found]) -> list[Found]:
 
 
 def _with_distinct_names(readers: list[Reader], paths: list[tuple[str, ...]]) -> list[Found]:
-    depths = [1] * len(readers)
+    path_counts, depths = Counter(paths), [1] * len(readers)
+    paths = [  # a folder, and a recording of its name in a table beside it
+        (*parts[:-1], f"{parts[-1]} ({reader.format})") if reader.is_loose and path_counts[parts] > 1 else parts
+        for reader, parts in zip(readers, paths, strict=True)
+    ]
     while True:
         names = ["/".join(parts[-depth:]) for parts, depth in zip(paths, depths, strict=True)]
         counts = Counter(names)
@@ -180,5 +129,5 @@ def _nothing_found(top: Folder, place: str) -> BadInput:
     lines = [f"No recording was found in {place}. These formats are supported, in folders at any depth:"]
     lines += [f"- {reader.format}: {reader.looks_for}" for reader in READERS]
     if top.scene_videos:
-        lines.append(f"{top.scene_videos[0].shown} has no fixations.csv beside it.")
+        lines.append(f"{top.scene_videos[0].shown} has no fixations or gaze beside it in any of these formats.")
     return BadInput("\n".join(lines))

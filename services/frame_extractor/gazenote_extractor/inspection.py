@@ -136,7 +136,8 @@ def _describe_pieces(reader: Reader, inspection: Inspection) -> None:
     if inspection.fixations and not is_in_pixels:
         for fixation in inspection.fixations.first, inspection.fixations.last:
             fixation.x_px = fixation.y_px = None
-    inspection.warnings = (assembly.warnings if assembly else []) + reader.warnings
+    warnings = (assembly.warnings if assembly else []) + reader.warnings
+    inspection.warnings = [warning for warning in warnings if not warning.endswith(tuple(problems))]
 
 
 def _without_video(source: Source) -> Detection:

@@ -122,6 +122,16 @@ class Reader(ABC):
         return self.format
 
     @property
+    def is_loose(self) -> bool:
+        """Whether its files are tied together by their names, so that other recordings can lie beside them."""
+        return False
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether its video is only taken because no other recording of its format has it."""
+        return False
+
+    @property
     def inner_folders(self) -> list[Folder]:
         """The folders in `root` that are part of this recording, and are not searched for others."""
         return []

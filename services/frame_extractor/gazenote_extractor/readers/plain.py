@@ -51,7 +51,10 @@ class PlainReader(Reader):
     def fixations(self) -> Fixations | None:
         if self._gaze_tables and not self.tables:
             return None
-        remedy = f"Add fixations.csv with {_FIXATION_COLUMNS}, or gaze.csv with {_GAZE_COLUMNS}."
+        remedy = (
+            "Add the eye tracker's files under the names that its software gave them, "
+            f"or fixations.csv with {_FIXATION_COLUMNS}, or gaze.csv with {_GAZE_COLUMNS}."
+        )
         source = self._only(self.tables, "fixation table", remedy)
         (start, unit), (end, end_unit) = (_time(source, edge, _FIXATION_COLUMNS) for edge in ("start", "end"))
         if unit != end_unit:
@@ -113,16 +116,19 @@ class PlainReader(Reader):
 
 
 def has_plain_fixations(folder: Folder) -> bool:
-    """Someone made such a table on purpose, so it counts for more than a vendor's files beside it."""
-    readers = PlainReader.recognise(folder)
-    return any(table.has_columns("fixation_id", "x_px", "y_px") for reader in readers for table in reader.tables)
+    """Someone made such a table on purpose, so it counts for more than a vendor's files. gazenote's export does not."""
+    return any(
+        table.has_columns("fixation_id", "x_px", "y_px") and not table.has_columns("recording", "suggested_aoi")
+        for reader in PlainReader.recognise(folder)
+        for table in reader.tables
+    )
 
 
 def _tables(folder: Folder, usual_name: str, *quantities: str) -> list[File]:
     """The table of the usual name, even if it is faulty. Or else, beside a video, those with the right columns."""
     if table := folder.find(usual_name):
         return [table] if _names_all(table, *quantities) or not is_known_vendor_table(table) else []
-    others = [file for file in folder.files if file.matches("*.csv")] if folder.scene_videos else []
+    others = [file for file in folder.files if file.matches("*.csv", "*.tsv")] if folder.scene_videos else []
     return [table for table in others if _names_all(table, *quantities)]
 
 

@@ -11,6 +11,7 @@ from gazenote_extractor.files import File
 
 _HEAD_BYTES = 2**15
 _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
+_CELLS = re.compile(rb'\t|[,;]["\0]*\d')
 _WORKBOOK_TEXT = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml")
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -25,7 +26,8 @@ def words_in(file: File) -> Callable[..., bool]:
                 head = re.sub(rb"<[^<>]*>", b"", b"".join(workbook.open(name).read(_HEAD_BYTES) for name in parts))
         elif file.matches("*.csv", "*.tsv", "*.txt"):
             head = content.read(_HEAD_BYTES)
-    letters = _letters(head)
+    is_notes = file.matches("*.txt") and not _CELLS.search(head)
+    letters = b"" if is_notes else _letters(head)
     return lambda *phrases: any(_letters(phrase.encode()) in letters for phrase in phrases)
 
 

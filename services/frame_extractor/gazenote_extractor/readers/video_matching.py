@@ -23,6 +23,7 @@ class Match:
     videos: list[File]  # that fit best
     fault: str = ""
     warning: str = ""
+    is_guess: bool = False
 
     @property
     def video(self) -> File | None:
@@ -48,7 +49,7 @@ def match_videos(folder: Folder, recordings: Sequence[Wanted], inner: Sequence[F
             if claimed:
                 matches[number] = _match(recordings[number].name, claimed, claim_counts[claimed[0]], is_by_part)
     if len(recordings) == 1 == len(folder.scene_videos) and not matches:
-        return [Match(folder.scene_videos)]
+        return [Match(folder.scene_videos, is_guess=True)]
     return [matches.get(number) or _no_match(folder, recording.name) for number, recording in enumerate(recordings)]
 
 

@@ -14,6 +14,7 @@ from gazenote.vendor_files import is_wanted
 from gazenote_extractor.files import File, Folder
 from gazenote_extractor.readers.base import Event, Fixations, Gaze, Reader, VideoPart
 from gazenote_extractor.readers.plain import has_plain_fixations
+from gazenote_extractor.readers.pupil import PUPIL_READERS
 from gazenote_extractor.readers.video_matching import Match, Wanted, is_named, match_videos
 
 
@@ -68,7 +69,7 @@ class ExportReader(Reader):
             Wanted(first.name, [first.video_name, first.source.path.stem, first.participant])
             for first, *_ in by_name.values()
         ]
-        matches = match_videos(folder, wanted, [inner for inner in folder.folders if not has_plain_fixations(inner)])
+        matches = match_videos(folder, wanted, [inner for inner in folder.folders if not _is_of_other_tracker(inner)])
         return [cls(folder, entries, match) for entries, match in zip(by_name.values(), matches, strict=True)]
 
     @classmethod
@@ -91,6 +92,14 @@ class ExportReader(Reader):
     @property
     def files(self) -> list[File]:
         return [*(entry.source for entry in self.entries), *self.match.videos]
+
+    @property
+    def is_loose(self) -> bool:
+        return True
+
+    @property
+    def is_guess(self) -> bool:
+        return self.match.is_guess
 
     @property
     def inner_folders(self) -> list[Folder]:
@@ -146,6 +155,11 @@ def zero_is_assumed(source: File, what: str) -> str:
         f"{source.shown} does not say when the video starts. It is taken to start at {what}. "
         "If the gaze leads or lags the picture, shift it in time."
     )
+
+
+def _is_of_other_tracker(folder: Folder) -> bool:
+    """Its video is not the export's, even if the folder has the recording's or the participant's name."""
+    return has_plain_fixations(folder) or any(reader.recognise(folder) for reader in PUPIL_READERS)
 
 
 def _raising(error: BadInput) -> Callable[[], Content]:

@@ -94,7 +94,7 @@ class PupilCloudReader(PupilReader):
     @property
     def _videos(self) -> list[File]:
         """Those that could be the scene video. The vendors' own names for it go first."""
-        videos = [video for video in self.root.scene_videos if not video.matches("eye*")]
+        videos = self.root.scene_videos
         return [video for video in videos if video.matches("world.mp4", "????????_*.*-*.*.mp4")] or videos
 
     @cached_property

@@ -15,6 +15,7 @@ from gazenote_extractor.readers.pupil import pldata
 from gazenote_extractor.readers.pupil.columns import batches
 from gazenote_extractor.readers.pupil.details import first_found, present, read_msgpack, with_content
 from gazenote_extractor.readers.pupil.devices import CORE, INVISIBLE, NEON, Device, device_of_size, read_intrinsics
+from gazenote_extractor.readers.pupil.exports import passed_over
 from gazenote_extractor.readers.pupil.reader import Facts, PupilReader
 from gazenote_extractor.readers.pupil.streams import event_files, read_events
 from gazenote_extractor.readers.pupil.world import WorldPart, world_parts
@@ -59,6 +60,7 @@ class PupilCoreReader(PupilReader):
         return VendorClock(unit="s")
 
     def video_parts(self) -> list[VideoPart]:
+        self._warn_of_other_exports(None)
         return [part.read() for part in self._world]
 
     def fixations(self) -> Fixations | None:
@@ -92,6 +94,13 @@ class PupilCoreReader(PupilReader):
     def facts(self) -> Facts:
         used = {"fixations_from": present(self._fixation_file), "gaze_from": self._gaze_files}
         return super().facts() | {key: ", ".join(file.shown for file in files) for key, files in used.items() if files}
+
+    def _warn_of_other_exports(self, used: Folder | None) -> None:
+        if others := passed_over(self.root, used, is_one_recording=bool(self._info_file)):
+            self.warn(
+                f"Left out {len(others):,} of Player's exports, such as {others[0].shown}. An export is read if it "
+                "has the highest number in exports, or if its folder is imported by itself."
+            )
 
     @property
     def _marker(self) -> File | None:

@@ -10,6 +10,17 @@ def is_numbered_export(path: Path) -> bool:
     return path.name.isdecimal() and path.parent.name.lower() == "exports"
 
 
+def passed_over(root: Folder, used: Folder | None, *, is_one_recording: bool) -> list[Folder]:
+    """The exports that someone may have meant: renamed ones, and those that nothing shows to be of one recording."""
+    inner = root.inner("exports")
+    return [
+        export
+        for export in (inner.folders if inner else [])
+        if export != used and export.find("fixations.csv")
+        if not (is_one_recording and is_numbered_export(export.path))
+    ]
+
+
 def locate_export(
     folder: Folder, is_export: Callable[[Folder], bool], has_fixations: Callable[[Folder], bool]
 ) -> tuple[Folder, Folder] | None:

@@ -37,6 +37,7 @@ class PupilPlayerReader(PupilCoreReader):
         return self.format
 
     def video_parts(self) -> list[VideoPart]:
+        self._warn_of_other_exports(self.export)
         return [part.read(is_exported=part.folder == self.export) for part in self._world]
 
     def fixations(self) -> Fixations | None:

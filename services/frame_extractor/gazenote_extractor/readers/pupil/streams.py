@@ -78,7 +78,7 @@ def stream_parts(folder: Folder, stream: str) -> list[StreamPart]:
 
 
 def read_records(source: File, layout: np.dtype[np.void], used: Sequence[str]) -> Records:
-    from pupil_labs.neon_recording.timeseries.array_record import Array  # slow to import, and discovery needs none
+    from gazenote_extractor.readers.pupil.vendor_library import Array
 
     if source.path.stat().st_size > _MAX_BYTES:
         raise BadInput(f"{source.shown} is larger than {_MAX_BYTES // 10**6} MB, which is the limit for such a file.")
@@ -102,7 +102,7 @@ def read_times(source: File) -> Ints:
 
 
 def read_calibration(source: File, device: Device) -> Camera:
-    from pupil_labs.neon_recording.calib import Calibration
+    from gazenote_extractor.readers.pupil.vendor_library import Calibration
 
     records = read_records(source, Calibration.dtype if device == NEON else _INVISIBLE_CALIBRATION, [])
     if not len(records):

@@ -14,6 +14,7 @@ from gazenote_extractor.readers.base import MAX_EVENTS, Event, Fixations, FrameT
 from gazenote_extractor.readers.fixation_tables import read_fixation_table
 from gazenote_extractor.readers.pupil.columns import batches, first_rows, has_rows, ms_since, nanoseconds, values_of
 from gazenote_extractor.readers.pupil.details import present
+from gazenote_extractor.readers.sniffing import words_in
 
 TIME, START, END = "timestamp [ns]", "start timestamp [ns]", "end timestamp [ns]"
 _RECORDING, _ID = "recording id", "fixation id"
@@ -60,8 +61,9 @@ class Timeseries:
 
     @property
     def is_export(self) -> bool:
-        signs = (TIME, START, _MEAN[0], _GAZE[0])
-        return any(table.has_columns(sign) for table in self.tables for sign in signs) or bool(self.enriched_table)
+        has_times = any(words_in(table)(TIME) for table in self.tables)  # even in an encoding that is refused
+        has_points = any(table.has_columns(sign) for table in self.tables for sign in (_MEAN[0], _GAZE[0]))
+        return has_times or has_points or bool(self.enriched_table)
 
     @property
     def has_fixation_table(self) -> bool:

@@ -38,6 +38,14 @@ class Glasses3Reader(Reader):
         return [*filter(None, files), *self.own.match.videos, *self.own.neighbours]
 
     @property
+    def is_loose(self) -> bool:
+        return self.own.pair_name is not None
+
+    @property
+    def is_guess(self) -> bool:
+        return self.own.match.is_guess
+
+    @property
     def coordinates(self) -> Coordinates:
         return "shares"
 

@@ -48,7 +48,10 @@ def _pairs(folder: Folder, gaze_files: list[File]) -> list[RecordingFiles]:
     neighbours = next(
         ([*filter(None, [pair.gaze_file]), *pair.match.videos] for pair in pairs if pair.match.videos), []
     )
-    return pairs + [RecordingFiles(Match([lone[name]]), None, pair_name=name, neighbours=neighbours) for name in lone]
+    return pairs + [
+        RecordingFiles(Match([video], is_guess=True), None, pair_name=name, neighbours=neighbours)
+        for name, video in lone.items()
+    ]
 
 
 def _whole_recording(folder: Folder, gaze_files: list[File]) -> RecordingFiles | None:
