@@ -1,6 +1,8 @@
 """The commands that show where a recording's fixations come from, correct them and detect them again."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,7 +15,7 @@ from gazenote.errors import BadInput, GazenoteError
 
 if TYPE_CHECKING:
     from gazenote.client import Project
-    from gazenote.schemas import Detection, FixationSource
+    from gazenote.schemas import Detection, FixationSource, GazeOffset
 
 app = typer.Typer(help="Show, correct and detect a recording's fixations.", no_args_is_help=True)
 
@@ -54,18 +56,48 @@ def offset(
     reset: Annotated[bool, typer.Option("--reset", help="Remove the earlier offsets first.")] = False,
 ) -> None:
     """Move the gaze. Offsets add up. Crops and suggestions follow, and labels stay."""
-    from gazenote.schemas import FixationSettings
+    from gazenote.schemas import FixationSettings, GazeOffset
 
     if not (x_px or y_px or reset or shift_ms is not None):
         raise BadInput("Give -x, -y, --shift-ms or --reset.")
-    with open_project(project) as opened:
-        settings = opened.revisions.source(recording).settings.model_dump()
-        added = [{"x_px": x_px, "y_px": y_px, "start_ms": start_ms, "end_ms": end_ms}] if x_px or y_px else []
-        settings["offsets"] = added if reset else settings["offsets"] + added
-        settings["shift_ms"] = settings["shift_ms"] if shift_ms is None else shift_ms
-        with progress_line() as report:
-            opened.revisions.revise(recording, FixationSettings.checked(settings), report)
+    if not (x_px or y_px) and (start_ms, end_ms) != (None, None):
+        raise BadInput("--start-ms and --end-ms need -x or -y. A shift is always of the whole recording.")
+    move = {"x_px": x_px, "y_px": y_px, "start_ms": start_ms, "end_ms": end_ms}
+    added = [GazeOffset.checked(move)] if x_px or y_px else []
+    with open_project(project) as opened, _telling_of_checks(opened):
+        source = opened.revisions.source(recording)
+        now = source.settings
+        offsets = added if reset else now.offsets + added
+        shift_ms = now.shift_ms if shift_ms is None else shift_ms
+        wanted = FixationSettings.checked({"detection": now.detection, "offsets": offsets, "shift_ms": shift_ms})
+        for new in added:
+            _require_fixation(opened, recording, new, shift_ms - now.shift_ms)
+        if wanted == now and not (source.pending and source.pending.state in ("detecting", "extracting")):
+            tell("Nothing was changed: these are its corrections already.")
+        else:
+            with progress_line() as report:
+                opened.revisions.revise(recording, wanted, report)
         typer.echo("\n".join(source_lines(opened.revisions.source(recording))))
+        for warning in opened.recording(recording).warnings:
+            tell(warning)
+
+
+def _require_fixation(project: "Project", recording: str, offset: "GazeOffset", later_by_ms: float) -> None:
+    fixations = project.fixations(recording)
+    first, stop = -inf if offset.start_ms is None else offset.start_ms, inf if offset.end_ms is None else offset.end_ms
+    spans = zip(fixations.start_ms, fixations.end_ms, strict=True)
+    if not any(first <= (start + end) / 2 + later_by_ms < stop for start, end in spans):
+        raise BadInput(f"{recording} has no fixation in that span. Times are milliseconds from the first frame.")
+
+
+@contextmanager
+def _telling_of_checks(project: "Project") -> Iterator[None]:
+    """Of those that become stale in the block."""
+    sound = {check.number for check in project.checks.all() if not check.stale}
+    yield
+    for check in project.checks.all():
+        if check.stale and check.number in sound:
+            tell(check.message)
 
 
 @app.command()
@@ -84,9 +116,11 @@ def detect(
 ) -> None:
     """Detect fixations again, and show which labels that affects."""
     has_failed = False
-    with open_project(project) as opened:
-        for name in names or [recording.name for recording in opened.recordings() if recording.state != "failed"]:
-            detection = _chosen_detection(opened.revisions.source(name), preset, changes or [])
+    with open_project(project) as opened, _telling_of_checks(opened):
+        names = names or [recording.name for recording in opened.recordings() if recording.state != "failed"]
+        # All first, so that a wrong name or parameter does not leave a study half changed.
+        chosen = {name: _chosen_detection(opened.revisions.source(name), preset, changes or []) for name in names}
+        for name, detection in chosen.items():
             try:
                 typer.echo(f"{name}: " + "\n  ".join(_detect_one(opened, name, detection, apply)))
             except GazenoteError as error:
@@ -101,7 +135,12 @@ def detect(
 def _detect_one(project: "Project", name: str, detection: "Detection | None", apply: bool) -> Iterator[str]:
     yield describe_detection(detection)
     with progress_line() as report:
-        proposal = project.revisions.detect(name, detection, report)
+        try:
+            proposal = project.revisions.detect(name, detection, report)
+        except GazenoteError:
+            if project.recording(name).revising == "failed":  # its cause is told here, and need not stay on screen
+                project.revisions.discard(name)
+            raise
         if not proposal or not proposal.effect:
             yield "These are its fixations already."
             return

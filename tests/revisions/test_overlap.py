@@ -30,6 +30,12 @@ def test_labels_follow_overlap_in_time(old, new, aoi_ids, expected, lost):
     assert moves(old, new, aoi_ids) == (expected, lost)
 
 
+def test_a_label_that_joins_automatic_ones_stays_a_persons():
+    old, new = np.array([(0, 80), (99, 900)], float), np.array([(0, 900)], float)
+    assert plan_moves(old, new, {0: 1, 1: 1}).heirs == {0: 1}
+    assert plan_moves(old, new, {0: 1, 1: 1}, automatic={1}).heirs == {0: 0}
+
+
 spans = st.lists(st.integers(0, 3000), min_size=2, max_size=30, unique=True).map(
     lambda times: list(zip(sorted(times)[::2], sorted(times)[1::2], strict=False))
 )

@@ -120,6 +120,30 @@ def test_detecting_again_first_shows_the_labels_that_it_affects(stack, project, 
     assert columns(project, "fixation_id", "aoi") == [("a", ""), ("b", ""), ("c", "cup"), ("d", "book")]
 
 
+def test_a_flag_stays_with_its_gaze_when_a_shift_comes_with_a_detection(stack, project, walk):
+    flag = {"kind": "flag", "key": str(uuid4()), "fixation_id": project.fixations("walk").ids[2], "note": "odd"}
+    stack.http.post(f"{project.path}/writes", json={"writes": [flag]}).raise_for_status()
+
+    proposal = project.revisions.revise("walk", FixationSettings(detection=VelocityDetection(), shift_ms=600))
+    stack.http.post(f"{walk}/revisions/{proposal.number}/apply").raise_for_status()
+    project.wait()
+
+    assert project.recording("walk").revision == proposal.number
+    assert [row for row in columns(project, "x_px", "aoi", "note") if row[2]] == [("40", "cup", "odd")]
+
+
+def test_commands_that_cannot_be_meant_or_change_nothing_make_no_revision(stack, project, walk):
+    def run(command, *arguments):
+        return stack.cli("fixations", command, project.name, "walk", *arguments, check=False).stderr
+
+    assert "A shift is always of the whole" in run("offset", "--shift-ms", "100", "--start-ms", "900")
+    assert "no fixation in that span" in run("offset", "-x", "5", "--start-ms", "1", "--end-ms", "2.5")
+    assert "Nothing was changed" in run("offset", "--reset")
+    assert "no recording called “run”" in run("detect", "run", "--apply")
+    assert "No fixation was detected" in run("detect", "--set", "min_ms=5000")
+    assert (project.recording("walk").revision, project.recording("walk").revising) == (1, None)
+
+
 def test_a_change_that_fails_or_comes_second_leaves_the_recording_as_it_was(stack, project, walk):
     before = exported(project)
 
@@ -152,7 +176,8 @@ def test_labels_given_during_extraction_outlast_its_failure(stack, project, walk
     assert "The last 4 of 4 fixations have no picture" in project.recording("walk").warnings[-1]
     assert columns(project, "frame", "aoi") == [("", "cup"), ("", "book"), ("", "cup"), ("", "book")]
 
-    project.revisions.revise("walk", FixationSettings())
+    # It moves none of them, and yet their empty pictures must not be taken over.
+    project.revisions.add_offset("walk", GazeOffset(x_px=5, y_px=0, start_ms=2000))
 
     assert read_frame_number(project.still(place(project, 0))) == 2
     assert not any("no picture" in warning for warning in project.recording("walk").warnings)
@@ -161,11 +186,12 @@ def test_labels_given_during_extraction_outlast_its_failure(stack, project, walk
 def test_the_same_video_is_pointed_out_and_recordings_can_share_a_participant(project, folder, walk, tmp_path):
     other = shutil.copytree(folder, tmp_path / "again")
     (other / "fixations.csv").unlink()
+    project.set_participant("walk", "p7")
     [result] = project.import_recordings(other)
 
-    assert (result.recording.participant, result.recording.fixation_count) == ("P2", 4)
+    assert (result.recording.participant, result.recording.fixation_count) == ("P8", 4)
     assert any("“walk” has the same video" in warning for warning in result.recording.warnings)
-    assert project.set_participant("again", "p1").participant == "P1"
+    assert project.set_participant("again", "P7").participant == "p7"
 
 
 def test_long_fixations_keep_their_full_length(project, tmp_path):

@@ -23,7 +23,7 @@ def _state(now: Progress, missing: Collection[Service]) -> tuple[ModelState, str
         return "unavailable", "No new suggestions: the model server is not answering."
     if "worker" in missing:
         return "unavailable", "No new suggestions: the worker is not running."
-    if now.importing and ("extractor" in missing or "nats" in missing):
+    if (now.importing or now.revising) and ("extractor" in missing or "nats" in missing):
         return "unavailable", "Recordings are waiting: the frame extractor cannot be reached."
     if now.failure:
         return "failed", now.failure
@@ -36,6 +36,8 @@ def _state(now: Progress, missing: Collection[Service]) -> tuple[ModelState, str
             remaining = counted(now.retrain_every - now.new_label_count, "more label")
             return "waiting", f"Learns again after {remaining}, or when you pause."
         return "waiting", "About to learn from the changes…"
+    if now.revising:
+        return "waiting", "Waiting for a recording’s new pictures…"
     if now.version is None:
         return "needs_labels", "Suggestions need a recording, and an example of an AOI other than the background."
     if now.stale_recording_count:

@@ -26,8 +26,9 @@ async def start(db: Db, project_id: UUID, user_id: UUID, wish: NewCheck) -> int:
     if draft.preview.needs_fit:
         raise Conflict("A check freezes a full fit on every recording. Wait for one, and start again.")
     members, offered = np.flatnonzero(draft.in_set), np.flatnonzero(draft.in_set & study.is_open)
-    recording_ids = set(study.places(members)[0])
-    # Labels that came back from an exclusion would pass for checked, even in a recording that is not in the set.
+    # Labels that got a picture or came back from an exclusion would pass for checked, though they are not in the set.
+    unseen = ~study.has_frame & study.is_from("bulk", "automatic")
+    recording_ids = set(study.places(np.flatnonzero(draft.in_set | unseen))[0])
     watched = [r for r in study.recordings if r["id"] in recording_ids or r["excluded_count"]]
     frozen = Frozen(
         plan,
@@ -71,7 +72,7 @@ async def finish_look(db: Db, check: StoredCheck, user_id: UUID, look: int) -> N
     if check.state != ("first_look" if look == 1 else "second_look"):
         return
     if check.stale:
-        raise Conflict(f"This check is stale. {check.stale} Cancel it, or take the change back.")
+        raise Conflict(f"This check is stale. {check.stale} Cancel it, or take the change back if you can.")
     if missing := sum(item.answer is None for item in await check_items.blind(db, check, look)):
         raise Conflict(f"This look still lacks {missing:,} of its answers.")
     answered = await check_items.answered(db, check)
@@ -127,12 +128,11 @@ async def _keep_answers(
     db: Db, check: StoredCheck, user_id: UUID, sample: list[Sampled], replacing: Collection[LabelSource]
 ) -> None:
     """They become the person's labels, where there is none or one from those sources."""
-    ids = [item.fixation_id for item in sample]
-    sources, current = await labels.sources_of(db, ids), await fixations.recordings_of(db, check.project_id, ids)
+    sources = await labels.sources_of(db, [item.fixation_id for item in sample])
     new = [
         NewLabel(item.fixation_id, item.settled, "typed")
         for item in sample
-        if item.settled and item.fixation_id in current and sources.get(item.fixation_id) in (None, *replacing)
+        if item.settled and sources.get(item.fixation_id) in (None, *replacing)
     ]
     await labels.append(db, Action(check.project_id, uuid4(), user_id, assisted=False), new)
 

@@ -24,6 +24,7 @@ class Plan:
     new: FixationTable
     labels: dict[int, Record]  # by old position
     moves: Moves
+    later_by_ms: float
 
     def effect(self) -> LabelEffect:
         lost = [
@@ -51,8 +52,9 @@ async def plan(db: Db, now: RecordingKeys, new: FixationTable, later_by_ms: floa
     old = await fixations.of_recording(db, now)
     given = {row["position"]: row for row in await labels.of_recording(db, now.recording_id)}
     spans = np.column_stack([old.start_ms, old.end_ms]) + later_by_ms, np.column_stack([new.start_ms, new.end_ms])
-    moves = await asyncio.to_thread(plan_moves, *spans, {position: row["aoi_id"] for position, row in given.items()})
-    return Plan(old, new, given, moves)
+    aoi_ids = {position: row["aoi_id"] for position, row in given.items()}
+    automatic = {position for position, row in given.items() if row["source"] == "automatic"}
+    return Plan(old, new, given, await asyncio.to_thread(plan_moves, *spans, aoi_ids, automatic), later_by_ms)
 
 
 async def hand_on(db: Db, planned: Plan, now: RecordingKeys, new: RecordingKeys, user_id: UUID) -> None:
@@ -65,4 +67,4 @@ async def hand_on(db: Db, planned: Plan, now: RecordingKeys, new: RecordingKeys,
     ]
     await labels.forget_recording(db, now.recording_id)
     await labels.append(db, Action(now.project_id, uuid4(), user_id), moved)
-    await flags.move_to_nearest(db, now, new)
+    await flags.move_to_nearest(db, now, new, planned.later_by_ms)

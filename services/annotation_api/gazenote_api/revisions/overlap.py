@@ -1,7 +1,7 @@
 """Which labels go on to which fixations when a recording's fixations are detected again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,10 +21,11 @@ class Moves:
     lost: dict[int, Cause]  # by old position
 
 
-def plan_moves(old: Spans, new: Spans, aoi_ids: Mapping[int, int]) -> Moves:
+def plan_moves(old: Spans, new: Spans, aoi_ids: Mapping[int, int], automatic: Container[int] = ()) -> Moves:
     """A new fixation takes an AOI that covers over half of the time that it shares with old fixations.
 
     It takes none if it also holds most of a fixation with another label: a person saw two things there.
+    Of agreeing labels it takes a person's before an `automatic` one, which a withdrawal would clear.
     """
     old, new = _with_length(old), _with_length(new)
     heirs: dict[int, int] = {}
@@ -40,7 +41,7 @@ def plan_moves(old: Spans, new: Spans, aoi_ids: Mapping[int, int]) -> Moves:
         if len(by_aoi) > 1:
             causes |= dict.fromkeys(labelled, "clash")
         elif 2 * sum(shared[row] for row in labelled) > sum(overlaps.values()):
-            heirs[position] = max(sorted(labelled), key=shared.__getitem__)
+            heirs[position] = max(sorted(labelled), key=lambda row: (row not in automatic, shared[row]))
             agreeing.update(labelled)
         else:
             causes |= dict.fromkeys(labelled, "merged")

@@ -57,13 +57,14 @@ async def is_asked(db: Db, project_id: UUID, number: int, look: int, fixation_id
 
 
 async def blind(db: Db, check: StoredCheck, look: int) -> list[CheckItem]:
-    """One look's items, with nothing that tells which AOI the set has."""
+    """One look's items, with nothing that tells which AOI the set has. Those that a detection replaced are gone."""
     rank = "first_rank" if look == 1 else "second_rank"
     choices = "" if look == 1 else "least(i.aoi_id, rival_aoi_id), greatest(i.aoi_id, rival_aoi_id)"
     rows = await db.fetch(
         f"""
         SELECT {SHOWN}, ARRAY[{choices}]::bigint[] AS choices, l.aoi_id AS answer
-        FROM check_items i JOIN fixations f ON f.id = i.fixation_id JOIN recordings r ON r.id = f.recording_id
+        FROM check_items i JOIN fixations f ON f.id = i.fixation_id
+        JOIN recordings r ON (r.id, r.revision) = (f.recording_id, f.revision)
         LEFT JOIN ({_ANSWERS}) l ON l.fixation_id = f.id AND l.layer = $3
         WHERE (i.project_id, i.check_number) = ($1, $2) AND {rank} IS NOT NULL ORDER BY {rank}
         """,
@@ -80,7 +81,8 @@ async def answered(db: Db, check: StoredCheck) -> list[Sampled]:
         SELECT fixation_id, aoi_id, rival_aoi_id,
             (SELECT aoi_id FROM ({_ANSWERS}) l WHERE fixation_id = i.fixation_id AND layer = $3),
             (SELECT aoi_id FROM ({_ANSWERS}) l WHERE fixation_id = i.fixation_id AND layer = $4)
-        FROM check_items i WHERE (project_id, check_number) = ($1, $2) ORDER BY first_rank
+        FROM check_items i JOIN current_fixations f ON f.id = i.fixation_id
+        WHERE (i.project_id, check_number) = ($1, $2) ORDER BY first_rank
         """,
         check.project_id,
         check.number,

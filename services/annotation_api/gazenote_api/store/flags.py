@@ -13,12 +13,12 @@ async def put(db: Db, fixation_id: int, user_id: UUID, note: str | None) -> None
         )
 
 
-async def move_to_nearest(db: Db, old: RecordingKeys, new: RecordingKeys) -> None:
+async def move_to_nearest(db: Db, old: RecordingKeys, new: RecordingKeys, later_by_ms: float) -> None:
     await db.execute(
         """
         WITH moved AS (
             DELETE FROM flags USING fixations f WHERE f.id = fixation_id AND f.recording_id = $1 AND f.revision = $2
-            RETURNING flags.*, f.start_ms + f.end_ms AS twice_middle_ms
+            RETURNING flags.*, f.start_ms + f.end_ms + 2 * $4::float8 AS twice_middle_ms
         )
         INSERT INTO flags (fixation_id, user_id, note, at)
         SELECT nearest.id, (array_agg(user_id ORDER BY at))[1],
@@ -31,6 +31,7 @@ async def move_to_nearest(db: Db, old: RecordingKeys, new: RecordingKeys) -> Non
         old.recording_id,
         old.revision,
         new.revision,
+        later_by_ms,
     )
 
 

@@ -12,6 +12,11 @@ from gazenote_api.store.full_fits import FullFit
 from gazenote_api.store.lessons import MODEL_NAME, Lesson
 
 _GROWTH_FOR_FULL_FIT = 1.5
+# A revision that becomes current by itself. One with other fixations first waits for somebody's decision.
+_IS_REVISING = """EXISTS (
+    SELECT FROM pending_revisions v JOIN recordings r ON r.id = v.recording_id
+    WHERE r.project_id = $1 AND (v.state = 'extracting' OR v.state = 'detecting' AND v.found_in = r.found_in)
+)"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Progress:
     training: bool
     failure: str | None
     importing: bool
+    revising: bool
     embedded_count: int
     embeddable_count: int
     stale_recording_count: int
@@ -137,7 +143,7 @@ async def curve(db: Db, project_id: UUID) -> list[CurvePoint]:
 
 async def progress(db: Db, project_id: UUID) -> Progress:
     (row,) = await db.fetch(
-        """
+        f"""
         SELECT m.current_version AS version, coalesce(m.example_count, 0) AS example_count, m.saw_all_examples,
             p.last_event - m.last_event AS new_label_count, p.retrain_every,
             p.examples_revision > m.examples_revision AS has_new_examples,
@@ -145,6 +151,7 @@ async def progress(db: Db, project_id: UUID) -> Progress:
             (SELECT min(error) FROM jobs WHERE project_id = p.id AND state = 'failed') AS failure,
             EXISTS (SELECT FROM uploads WHERE project_id = p.id AND state = 'scanning')
                 OR EXISTS (SELECT FROM recordings WHERE project_id = p.id AND state = 'extracting') AS importing,
+            {_IS_REVISING} AS revising,
             fixations.embedded + images.embedded AS embedded_count, fixations.total + images.total AS embeddable_count,
             (SELECT count(*) FROM stale_recordings WHERE project_id = p.id) AS stale_recording_count
         FROM projects p JOIN annotation_models m ON m.project_id = p.id,
@@ -165,7 +172,7 @@ async def is_fully_fitted(db: Db, project_id: UUID, revision: int) -> bool:
     With too few labels for a model there are no suggestions, and so nothing to wait for.
     """
     fitted: bool = await db.fetchval(
-        """
+        f"""
         WITH fits AS (
             SELECT number FROM model_versions v JOIN annotation_models m ON m.id = v.model_id
             JOIN projects p ON p.id = m.project_id
@@ -181,6 +188,7 @@ async def is_fully_fitted(db: Db, project_id: UUID, revision: int) -> bool:
                 )
             )
         END AND NOT EXISTS (SELECT FROM recordings WHERE project_id = $1 AND state = 'extracting')
+            AND NOT {_IS_REVISING}
         FROM projects p JOIN annotation_models m ON m.project_id = p.id WHERE p.id = $1
         """,
         project_id,

@@ -10,7 +10,7 @@ async def for_digest(db: Db, project_id: UUID, digest: str | None) -> UUID:
     participant_id: UUID = await db.fetchval(
         """
         INSERT INTO participants (project_id, digest, pseudonym)
-        SELECT $1, $2, 'P' || coalesce(max(substring(pseudonym FROM '^P(\\d{1,9})$')::int) + 1, 1)
+        SELECT $1, $2, 'P' || coalesce(max(substring(pseudonym FROM '^[Pp]([0-9]+)$')::numeric) + 1, 1)
         FROM participants WHERE project_id = $1
         ON CONFLICT (project_id, digest) DO UPDATE SET digest = $2 RETURNING id
         """,

@@ -7,7 +7,7 @@ from gazenote_api.web.routing import RECORDING, Call, Routes
 
 routes = Routes()
 
-_CHANGED = Notice(topic="recordings")
+_CHANGED = Notice(topic="recordings"), Notice(topic="model")
 
 
 @routes.on("GET", "/detection-presets")
@@ -29,7 +29,7 @@ async def start_revision(call: Call, project_id: UUID, recording_id: UUID, body:
 
     With the same detection the fixations keep their ids and labels, and the revision becomes current by itself.
     """
-    async with call.backend.change(project_id, _CHANGED) as db:
+    async with call.backend.change(project_id, *_CHANGED) as db:
         now = await revisions.current(db, project_id, recording_id)
         await conduct.start(db, now, call.user.id, body)
         return await conduct.describe(db, call.backend.blobs, now)
@@ -38,12 +38,12 @@ async def start_revision(call: Call, project_id: UUID, recording_id: UUID, body:
 @routes.on("POST", RECORDING + "/revisions/{number:int}/apply")
 async def apply_revision(call: Call, project_id: UUID, recording_id: UUID, number: int) -> None:
     """Have a proposed revision's pictures cut. Then it becomes current, and labels move to it by overlap in time."""
-    async with call.backend.change(project_id, _CHANGED) as db:
+    async with call.backend.change(project_id, *_CHANGED) as db:
         await conduct.apply(db, await revisions.current(db, project_id, recording_id), number)
 
 
 @routes.on("DELETE", RECORDING + "/revisions/pending")
 async def drop_revision(call: Call, project_id: UUID, recording_id: UUID) -> None:
     """Give up the pending revision."""
-    async with call.backend.change(project_id, _CHANGED) as db:
+    async with call.backend.change(project_id, *_CHANGED) as db:
         await revisions.drop(db, await revisions.current(db, project_id, recording_id))

@@ -66,6 +66,8 @@ async def finish_extraction(db: Db, blobs: ObjectStore, keys: RecordingKeys, err
         for chunk in range(chunks.chunk_count(done), chunks.chunk_count(count)):
             for key in keys.stills(chunk), keys.crops(chunk):
                 await blobs.put_async(key, chunks.pack([]))
+        # Or the next revision would take the empty chunks for pictures, and copy them.
+        await blobs.put_async(keys.fixations, table.model_dump_json().encode())
     await fixations.take_frames_away(db, keys, [row for row, frame in enumerate(table.frames) if frame is None])
     await recordings.mark_ready(db, recording_id, table.warnings)
     await features.note_if_complete(db, project_id, recording_id)
