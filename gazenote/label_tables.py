@@ -7,14 +7,10 @@ from typing import BinaryIO, NamedTuple
 
 from pydantic import ValidationError
 
-from gazenote.names import MAX_NAME_LENGTH, name_key
+from gazenote.names import CANNOT_TELL, MAX_NAME_LENGTH, UNCODABLE, name_key
 from gazenote.schemas import NewAoi
 from gazenote.spreadsheets import unescape
 from gazenote.tables import Table, read_table
-
-BACKGROUND = "background"
-UNCODABLE = "uncodable"
-CANNOT_TELL = "cannot tell"  # how the screen shows `uncodable`
 
 MAX_ROWS = 3_000_000
 

@@ -5,6 +5,11 @@ import unicodedata
 
 MAX_NAME_LENGTH = 200
 
+# Of the built-in AOIs.
+BACKGROUND = "background"
+UNCODABLE = "uncodable"
+CANNOT_TELL = "cannot tell"  # how the screen shows `uncodable`
+
 _NOT_TEXT = re.compile(r"[\x00-\x1f\ud800-\udfff]")  # surrogates stand for a file name's bytes that are not UTF-8
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from gazenote.client import Project
 from gazenote.client.checks import open_look
 from gazenote.errors import BadInput
-from gazenote.label_tables import CANNOT_TELL, TableLabel, match_labels, recordings_in
-from gazenote.names import name_after, name_key
+from gazenote.label_tables import TableLabel, match_labels, recordings_in
+from gazenote.names import CANNOT_TELL, name_after, name_key
 from gazenote.schemas import Check
 from gazenote.tables import Table, read_table
 

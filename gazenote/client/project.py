@@ -14,8 +14,7 @@ from gazenote.client.revisions import Revisions
 from gazenote.client.waiting import Report, ignore, require_working, wait_until
 from gazenote.client.writes import send_writes
 from gazenote.errors import GazenoteError
-from gazenote.label_tables import CANNOT_TELL, UNCODABLE
-from gazenote.names import name_after, name_key
+from gazenote.names import CANNOT_TELL, UNCODABLE, name_after, name_key
 
 if TYPE_CHECKING:
     from gazenote_extractor.archives import Search

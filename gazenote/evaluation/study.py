@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from gazenote.errors import BadInput
 from gazenote.extraction import FixationTable
-from gazenote.label_tables import BACKGROUND, CANNOT_TELL, UNCODABLE, Names, match_labels, read_label_table
+from gazenote.label_tables import Names, match_labels, read_label_table
 from gazenote.model import MAX_AOIS
-from gazenote.names import name_after, name_key, tidy
+from gazenote.names import BACKGROUND, CANNOT_TELL, UNCODABLE, name_after, name_key, tidy
 from gazenote_extractor.discovery import find_recordings
 from gazenote_extractor.footage import Footage
 from gazenote_extractor.recording import read_recording

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zlib
 from contextlib import contextmanager
+from functools import partial
 from uuid import UUID
 
 import pytest
@@ -44,7 +45,10 @@ def stuck_import(stack, relay, project, path):
     relay.break_after(4 * MB, lasting=True)
     environment = os.environ | {"GAZENOTE_URL": relay.url, "GAZENOTE_TOKEN": stack.token}
     command = [sys.executable, "-m", "gazenote", "import", project.name, path]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # tests that run in the background ignore it
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as process:
         try:
             assert relay.has_broken.wait(60)
             yield process

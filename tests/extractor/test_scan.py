@@ -118,6 +118,18 @@ def test_recordings_that_share_a_file_are_read_together():
     assert [{one.name for one in group} for group in groups] == [{"a", "c", "d", "e"}, {"b"}]
 
 
+def test_a_folder_that_may_not_be_opened_is_reported(tmp_path, monkeypatch):
+    plain(tmp_path / "open")
+    for name in "locked", "lost+found":
+        (tmp_path / name).mkdir()
+    monkeypatch.setattr("os.access", lambda path, _: not path.name.startswith("lo"))  # root may open any
+    locked, opened = find_recordings(tmp_path)
+
+    assert opened.name == "open"
+    with pytest.raises(BadInput, match="locked cannot be read: permission denied"):
+        locked.check()
+
+
 def test_loose_files_are_named_after_the_video(tmp_path, upload):
     plain(tmp_path)
     files = {"Kitchen 2.MP4": tmp_path / "video.mp4", "Kitchen 2 fixations.csv": tmp_path / "fixations.csv"}

@@ -91,7 +91,7 @@ def _named(readers: list[Reader], top: Folder, place: str) -> list[Found]:
 
 def named_together(found: list[Found]) -> list[Found]:
     """The results of several searches: each recording once, and equal names told apart as within one search."""
-    readers = list({(*one.files, one.reader.name): one.reader for one in found}.values())
+    readers = list({(one.root, *one.files, one.reader.name): one.reader for one in found}.values())
     return _with_distinct_names(readers, [(*reader.root.path.parts[1:], *_own_name(reader)) for reader in readers])
 
 

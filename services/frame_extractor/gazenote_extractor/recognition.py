@@ -8,6 +8,7 @@ from gazenote_extractor.heartbeat import beat
 from gazenote_extractor.readers import READERS
 from gazenote_extractor.readers.base import Reader
 from gazenote_extractor.readers.exports.reader import ExportReader
+from gazenote_extractor.readers.locked import LockedFolder
 from gazenote_extractor.readers.plain import PlainReader, has_plain_fixations
 from gazenote_extractor.readers.unsupported import UnsupportedReader
 
@@ -18,6 +19,7 @@ def search(top: Folder) -> list[Reader]:
     visited = list(walk(top, set()))
     readers = _without_leftovers([reader for _, own in visited for reader in own])
     unclaimed = [folder for folder, own in visited if not own]
+    readers += [locked for folder in unclaimed for locked in LockedFolder.recognise(folder)]
     return readers + [PlainReader(folder, tables=[]) for folder in _unknown_recordings(unclaimed, readers)]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from uuid import UUID
 
 from gazenote.errors import BadInput
-from gazenote.label_tables import CANNOT_TELL
 from gazenote.model import GREEN_FROM, MAX_AOIS
+from gazenote.names import CANNOT_TELL
 from gazenote.schemas import Aoi, AoiChange, NewAoi
 from gazenote_api.errors import Conflict, NotFound
 from gazenote_api.store import projects
