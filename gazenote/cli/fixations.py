@@ -132,6 +132,14 @@ def detect(
         raise typer.Exit(1)
 
 
+@app.command()
+def discard(project: ProjectName, recording: RecordingName) -> None:
+    """Give up a change that is under way, proposed or failed."""
+    with open_project(project) as opened:
+        opened.revisions.discard(recording)
+    typer.echo(f"{recording} has no pending change now.")
+
+
 def _detect_one(project: "Project", name: str, detection: "Detection | None", apply: bool) -> Iterator[str]:
     yield describe_detection(detection)
     with progress_line() as report:

@@ -154,7 +154,7 @@ def test_a_change_that_fails_or_comes_second_leaves_the_recording_as_it_was(stac
     assert stack.http.post(f"{walk}/revisions", json={"settings": {}, "after": 1}).status_code == 409
     assert stack.http.post(f"{walk}/revisions/3/apply").status_code == 409
 
-    project.revisions.discard("walk")
+    stack.cli("fixations", "discard", project.name, "walk")
     assert (project.recording("walk").revision, project.recording("walk").revising) == (1, None)
     assert [row["aoi"] for row in exported(project)] == [row["aoi"] for row in before]
 
