@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import shutil
 import sys
 from uuid import uuid4
 
@@ -87,14 +88,19 @@ def test_a_real_pupil_player_export_has_its_right_values(stack, project, shared)
     assert stack.http.get(f"{project.path}/recordings/{recording.id}/gaze").json()["time_ms"]
 
 
-@pytest.mark.timeout(900)
 def test_one_labelled_recording_of_real_streets_teaches_the_others(stack, project, shared, tmp_path):
+    """On every third fixation, as encoding them all takes minutes."""
     study = shared / "studies/street"
-    header, *lines = (study / "truth.csv").read_text().splitlines()
-    (tmp_path / "r1.csv").write_text("\n".join([header, *(line for line in lines if line.startswith("r1,"))]))
-
-    stack.cli("import", project.name, study)
+    for table in study.glob("*/fixations.csv"):
+        folder = shutil.copytree(table.parent, tmp_path / "street" / table.parent.name, copy_function=shutil.copyfile)
+        folder.chmod(0o700)
+        header, *lines = table.read_text().splitlines()
+        (folder / "fixations.csv").write_text("\n".join([header, *lines[::3]]))
+    stack.cli("import", project.name, tmp_path / "street")
+    truth = read_labels(study / "truth.csv")
+    labels = [f"r1,{id_},{truth['r1', id_]}" for id_ in project.fixations("r1").vendor_ids]
+    (tmp_path / "r1.csv").write_text("\n".join(["recording,fixation_id,aoi", *labels]))
     stack.cli("labels", "import", project.name, tmp_path / "r1.csv")
 
     others = [row for row in exported(project, wait=True) if row["recording"] != "r1"]
-    assert accuracy(others, read_labels(study / "truth.csv")) >= 0.84
+    assert accuracy(others, truth) >= 0.84
