@@ -7,6 +7,7 @@ from uuid import UUID
 from obstore.store import ObjectStore
 
 from gazenote import chunks
+from gazenote.blobs import read_blob_now
 from gazenote.evaluation.study import Mask, Progress, Recording, Study
 from gazenote.keys import RecordingKeys
 from gazenote_extractor.stills import extract_chunks
@@ -37,5 +38,5 @@ def read_crops(store: ObjectStore, study: Study, wanted: Mask) -> Iterator[list[
         for chunk in range(chunks.chunk_count(recording.fixation_count)):
             slots = wanted[span][chunk * chunks.CHUNK_SIZE :][: chunks.CHUNK_SIZE]
             if slots.any():
-                blob = bytes(store.get(keys_of(recording).crops(chunk)).bytes())
+                blob = read_blob_now(store, keys_of(recording).crops(chunk))
                 yield list(compress(chunks.unpack(blob), slots))

@@ -1,11 +1,12 @@
 """Which packet of a video holds which frame, and when each frame was recorded."""
 
-import io
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gazenote_extractor.packing import Packable
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -15,7 +16,7 @@ NO_FRAME = -1
 
 
 @dataclass(frozen=True)
-class FrameIndex:
+class FrameIndex(Packable):
     """Frames count from 0 in the order shown. Packets are in the file's order, which is the order of decoding."""
 
     time_ms: Floats  # per frame; once the parts are assembled, from the recording's first
@@ -70,17 +71,3 @@ class FrameIndex:
             else:
                 runs.append(range(start, stop))
         return runs
-
-    def to_bytes(self) -> bytes:
-        return pack_arrays(vars(self))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data)) as arrays:
-            return cls(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
-
-
-def pack_arrays(arrays: dict[str, Floats]) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    return buffer.getvalue()

@@ -1,20 +1,19 @@
 """Gaze samples on the recording's clock and in the video's pixels."""
 
-import io
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from gazenote.schemas import GazeCounts
-from gazenote_extractor.frame_index import Flags, Floats, pack_arrays
+from gazenote_extractor.frame_index import Flags, Floats
+from gazenote_extractor.packing import Packable
 
 _SHORTEST_GAP_MS = 100
 _SHORTEST_GAP_STEPS = 3
 
 
 @dataclass(frozen=True)
-class Samples:
+class Samples(Packable):
     time_ms: Floats  # ascending; two can be equal
     x_px: Floats  # NaN where gaze is lost
     y_px: Floats
@@ -23,14 +22,6 @@ class Samples:
     @property
     def is_valid(self) -> Flags:
         return np.isfinite(self.x_px)
-
-    def to_bytes(self) -> bytes:
-        return pack_arrays(vars(self))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data)) as arrays:
-            return cls(**arrays)
 
 
 def count_gaze(

@@ -19,7 +19,8 @@ from gazenote_api.store.revisions import Current, Pending
 async def describe(db: Db, blobs: ObjectStore, now: Current) -> FixationSource:
     shown = None
     if pending := await revisions.pending(db, now):
-        plan = await _plan(db, blobs, now, pending) if pending.state == "proposed" else None
+        is_proposed = pending.state == "proposed"
+        plan = await _plan(db, now, pending, await read_table(blobs, pending.keys)) if is_proposed else None
         shown = PendingRevision(number=pending.keys.revision, effect=plan and plan.effect(), **vars(pending))
     return FixationSource(settings=now.settings, pending=shown, **dict(now.source))
 
@@ -91,7 +92,7 @@ async def switch(db: Db, blobs: ObjectStore, now: Current, pending: Pending) -> 
     if pending.found_in == now.found_in:
         await fixations.correct(db, now.keys, pending.keys, table)
     else:
-        plan = await _plan(db, blobs, now, pending)
+        plan = await _plan(db, now, pending, table)
         await fixations.add(db, pending.keys, table)
         await heirs.hand_on(db, plan, now.keys, pending.keys, pending.user_id)
     await revisions.make_current(db, now, pending, table)
@@ -99,9 +100,9 @@ async def switch(db: Db, blobs: ObjectStore, now: Current, pending: Pending) -> 
     await intervals.refresh(db, now.keys.project_id, now.keys.recording_id)
 
 
-async def _plan(db: Db, blobs: ObjectStore, now: Current, pending: Pending) -> heirs.Plan:
+async def _plan(db: Db, now: Current, pending: Pending, table: FixationTable) -> heirs.Plan:
     later_by_ms = pending.settings.shift_ms - now.settings.shift_ms
-    return await heirs.plan(db, now.keys, await read_table(blobs, pending.keys), later_by_ms)
+    return await heirs.plan(db, now.keys, table, later_by_ms)
 
 
 async def read_table(blobs: ObjectStore, keys: RecordingKeys) -> FixationTable:

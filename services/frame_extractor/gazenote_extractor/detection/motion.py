@@ -1,10 +1,8 @@
 """How the picture moves from frame to frame, which is how the head turns."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
 
 import av
 import cv2
@@ -13,7 +11,8 @@ from cv2.typing import MatLike
 
 from gazenote_extractor.detection.warp import find_warp
 from gazenote_extractor.footage import Footage, Part
-from gazenote_extractor.frame_index import NO_FRAME, Floats, pack_arrays
+from gazenote_extractor.frame_index import NO_FRAME, Floats
+from gazenote_extractor.packing import Packable
 from gazenote_extractor.video import open_video
 
 _MAX_SIDE_PX = 300
@@ -23,19 +22,11 @@ _GREY_PLANE_FIRST = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p"}
 
 
 @dataclass(frozen=True)
-class Motion:
+class Motion(Packable):
     time_ms: Floats  # of each frame
     # For each frame, a 2×3 matrix that gives from a point's x, y and 1 its shift since the frame before, in pixels.
     # Zero where that is not known.
     warps: Floats
-
-    def to_bytes(self) -> bytes:
-        return pack_arrays(vars(self))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data)) as arrays:
-            return cls(**arrays)
 
 
 def measure_motion(footage: Footage) -> Motion:
